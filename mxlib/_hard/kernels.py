@@ -14,11 +14,11 @@ from mxlib._common import Floats, Ints
 # linearly. Its length is then a power of two, and never N².
 
 EMPTY = -1
-BATCH, AHEAD = 32, 6  # steps proposed at a time; steps by which memory is asked for early
+BATCH, AHEAD = 32, 12  # steps proposed at a time; steps by which memory is asked for early
 
 
 def _hint(_: Any, array: Any, index: Any) -> Any:
-    """Tell the processor that array[index] will be wanted. It changes no result."""
+    """Tell the processor that array[index] is about to be written. The hint changes no result."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, values[0]).data
@@ -26,7 +26,7 @@ def _hint(_: Any, array: Any, index: Any) -> Any:
         address = builder.bitcast(address, ir.IntType(8).as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
         hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(hint, [address, int32(0), int32(3), int32(1)])
+        builder.call(hint, [address, int32(1), int32(3), int32(1)])
 
     return types.void(array, index), emit
 
@@ -112,10 +112,11 @@ def _propose(state: tuple, proposals: Ints, count: int, rng: np.random.Generator
 @njit(cache=True, inline="always")
 def _look_ahead(node: Ints, table: Ints, n: int, s: int, t: int) -> None:
     """In a large network a step would mostly wait for memory, so ask early for what it needs."""
-    _prefetch(table, _home(table, _key(node[s], node[s ^ 1], n)))
-    _prefetch(table, _home(table, _key(node[s], node[t ^ 1], n)))
-    _prefetch(table, _home(table, _key(node[t], node[s ^ 1], n)))
-    _prefetch(table, _home(table, _key(node[t], node[t ^ 1], n)))
+    for i in (node[s], node[t]):
+        for j in (node[s ^ 1], node[t ^ 1]):
+            home = _home(table, _key(i, j, n))
+            _prefetch(table, home)
+            _prefetch(table, home + 2)  # a search runs on, at times into the next line of cache
 
 
 @njit(cache=True)
