@@ -159,7 +159,7 @@ def distribution(
     """A histogram of a symmetric table over its pairs of different layers, leaving out NaN.
 
     `expected` is a null model's table, drawn in outline on the same bins. `mark` names values to
-    show as broken lines. A thin line marks zero if the bins reach across it.
+    show as broken lines. A dotted line marks zero if the bins reach across it.
     """
     samples = [pair_values(each).dropna() for each in (table, expected) if each is not None]
     edges = np.histogram_bin_edges(np.concatenate(samples), bins)
@@ -172,7 +172,7 @@ def distribution(
     rows = len(keys) + len(mark or {})
     clear = max(0.95 - 0.09 * rows, 0.5)  # the share of the height that is below the legend
     if edges[0] < 0 < edges[-1]:
-        ax.axvline(0, ymax=clear, color=INK, lw=0.6)
+        ax.axvline(0, ymax=clear, color=INK, lw=0.8, ls=(0, (1, 3)))
     for (name, value), dashes in zip((mark or {}).items(), cycle(["--", ":", "-."])):
         keys.append(ax.axvline(value, ymax=clear, color=INK, ls=dashes, lw=1.4, label=name))
     if keys:

@@ -65,7 +65,7 @@ def layers(
     for at, (layer, colour) in enumerate(layer_colours(g.layers).items()):
         e = g.edges.take(g.edges.layer == at)
         _links(axes[at], xy, e.source, e.target, colour, g.directed)
-        _nodes(axes[at], xy, g.nodes if labels else None)
+        _nodes(axes[at], xy, g if labels else None)
         _frame(axes[at], xy, 0.2 if labels else 0.06)
         axes[at].set_title(_layer_name(layer), parse_math=False)
     return axes
@@ -111,7 +111,7 @@ def aggregate(
         these = np.array([colours[name] == colour for name in found.names], bool)[found.kind]
         i, j = found.source[these], found.target[these]
         _links(ax, xy, i, j, colour, g.directed, scale=1.4 if colour == INK else 1)
-    _nodes(ax, xy, g.nodes if labels else None)
+    _nodes(ax, xy, g if labels else None)
     _frame(ax, xy, 0.2 if labels else 0.06)
     if len(g.layers) == 2:  # a full legend, so that it stays still in an explorer
         colours = multilink_colours(["10", "01", "11"], g.layers)
@@ -179,17 +179,31 @@ def _links(
         ax.add_artist(FancyArrowPatch(start, end, arrowstyle="-|>", color=colour, lw=width, **bent))
 
 
-def _nodes(ax: Axes, xy: Floats, labels: pd.Index | None, scale: float = 1) -> None:
-    names = [] if labels is None else [str(label) for label in labels]
+def _nodes(ax: Axes, xy: Floats, named: Multiplex | None, scale: float = 1) -> None:
+    names = [] if named is None else [str(label) for label in named.nodes]
     inside = max(map(len, names), default=3) <= 2
     size = 13 if inside else scale * float(np.clip(28 / np.sqrt(len(xy)), 1.5, 8))
     ax.plot(*xy.T, "o", ms=size, mfc="white", mec=INK, mew=0.8, zorder=3)
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
-    for name, point in zip(names, xy, strict=False):
-        text = ax.annotate(name, point, (0, 0), textcoords="offset points", zorder=4)
+    for node, name in enumerate(names):
+        text = ax.annotate(name, xy[node], (0, 0), textcoords="offset points", zorder=4)
         text.set(ha="center", va="center_baseline", size=8, parse_math=False)
-        if not inside:  # on the side away from the middle, where there are fewer links
-            text.set(y=(size + 3) * (1 if point[1] >= xy[:, 1].mean() else -1), bbox=box)
+        if named is not None and not inside:
+            x, y = _free_direction(xy, named, node)
+            text.set(position=((size / 2 + 2) * x, (size + 3) * y), bbox=box)
+            text.set(ha="center" if abs(x) < 0.7 else "left" if x > 0 else "right")
+
+
+def _free_direction(xy: Floats, g: Multiplex, node: int) -> tuple[float, float]:
+    """The unit vector that halves the widest angle between the links of a node."""
+    i, j = g.edges.source, g.edges.target
+    dx, dy = (xy[np.append(j[i == node], i[j == node])] - xy[node]).T
+    if not len(dx):
+        return 0, 1
+    angles = np.sort(np.arctan2(dy, dx))
+    widths = np.diff(angles, append=angles[0] + 2 * np.pi)
+    middle = (angles + widths / 2)[widths.argmax()]
+    return np.cos(middle), np.sin(middle)
 
 
 def _frame(ax: Axes, xy: Floats, margin: float) -> None:
