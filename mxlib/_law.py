@@ -109,6 +109,11 @@ class Law:
         marked = np.bincount(o.group, self.p * np.append(kinds, False)[o.kind], len(o.pairs))
         return self._table(np.minimum(marked, 1), elsewhere=0.0)
 
+    @cached_property
+    def link_chance(self) -> Floats:
+        """For every two classes, the probability that a pair has a link of any kind."""
+        return self.chance(np.ones(len(self.part.names), dtype=bool))
+
     def vacancy(self) -> Floats:
         """For every two classes, the probability that a pair has no link."""
         return self._table(self.p[self.options.kind == NO_LINK], elsewhere=1.0)

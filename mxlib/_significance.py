@@ -26,21 +26,23 @@ def overlap_variance(null: UndirectedModel, fitted: bool) -> Floats:
     m = len(null.constraints.layers)
     variance = np.zeros((m, m))
     if null.constraints.per == "multilink":
-        for a, b in [] if fitted else np.ndindex(m, m):
-            (law,) = null.laws
+        if fitted:  # an overlap is a sum of multilink counts, and the fit has fixed those
+            return variance
+        (law,) = null.laws
+        for a, b in np.ndindex(m, m):
             variance[a, b] = _spread(law, law.chance(law.part.digits[:, a] & law.part.digits[:, b]))
         return variance
-    layers = [(law, law.chance(np.ones(1, bool))) for law in null.laws]
-    for a, (one, p) in enumerate(layers):
-        variance[a, a] = 0 if fitted else _spread(one, p)
-        for b, (other, q) in enumerate(layers[:a]):
+    for a, one in enumerate(null.laws):
+        variance[a, a] = 0 if fitted else _spread(one, one.link_chance)
+        for b, other in enumerate(null.laws[:a]):
+            p, q = one.link_chance, other.link_chance
             terms = shared_degrees(one, p, other, q) - shared_degrees(one, p**2, other, q**2)
             variance[a, b] = variance[b, a] = terms.sum() / 2
     if not fitted:
         return variance
-    explained = np.array([_explained(one, layers) for one, _ in layers]) * (1 - np.eye(m))
+    explained = np.array([_explained(law, null.laws) for law in null.laws]) * (1 - np.eye(m))
     left = variance - explained - explained.T
-    return np.where(left > 1e-7 * variance, left, 0)
+    return np.where(left > 1e-7 * variance, left, 0)  # less than that is rounding error
 
 
 def _spread(law: Law, e: Floats) -> float:
@@ -49,11 +51,11 @@ def _spread(law: Law, e: Floats) -> float:
     return float(o.pairs @ (e * (1 - e))[o.c, o.d])
 
 
-def _explained(law: Law, layers: list[tuple[Law, Floats]]) -> Floats:
+def _explained(law: Law, layers: list[Law]) -> Floats:
     """The variance of the overlap with each layer that the constraints of `law` explain."""
     o, link = law.options, law.options.kind != NO_LINK
     spread = (law.p * (1 - law.p))[link]
-    q_sum = np.array([_sum_over_groups(law, other, q) for other, q in layers]).T
+    q_sum = np.array([_sum_over_groups(law, other) for other in layers]).T
     if law.features is None:  # each group has a constraint of its own
         return (spread / o.pairs) @ q_sum**2
     features = law.features[link]
@@ -62,26 +64,26 @@ def _explained(law: Law, layers: list[tuple[Law, Floats]]) -> Floats:
     return (covariance * inverse(covariance)).sum(axis=0) + _within_classes(law, layers)
 
 
-def _within_classes(law: Law, layers: list[tuple[Law, Floats]]) -> Floats:
+def _within_classes(law: Law, layers: list[Law]) -> Floats:
     """The fit works with the total degree of each class, but it fixes each node's own.
 
     Differences between the degrees of one class are uncorrelated with all the other
     constraints, so what they explain is simply added.
     """
-    classes, p = law.options.classes, law.chance(np.ones(1, bool))
+    classes, p = law.options.classes, law.link_chance
     v = p * (1 - p)
     room = (v @ classes.size - 2 * v.diagonal())[classes.label]
     explained = []
-    for other, q in layers:
-        covariance = shared_degrees(law, v, other, q)
+    for other in layers:
+        covariance = shared_degrees(law, v, other, other.link_chance)
         covariance -= (np.bincount(classes.label, covariance) / classes.size)[classes.label]
         explained.append((covariance[room > 1e-12] ** 2 / room[room > 1e-12]).sum())
     return np.array(explained)
 
 
-def _sum_over_groups(law: Law, other: Law, q: Floats) -> Floats:
-    """Σ q_ij over the pairs in each group of `law`, for a table q over the classes of `other`."""
-    o, theirs = law.options, other.options.classes.label
+def _sum_over_groups(law: Law, other: Law) -> Floats:
+    """Σ q_ij over the pairs in each group of `law`, where q is the chance of a link in `other`."""
+    o, q, theirs = law.options, other.link_chance, other.options.classes.label
     nodes = np.zeros((len(o.classes), len(q)))
     np.add.at(nodes, (o.classes.label, theirs), 1)
     total = nodes @ q @ nodes.T
@@ -101,14 +103,13 @@ def count_pvalue(seen: Floats, mean: Floats, variance: Floats, alternative: Alte
     tail for many, and errs on the cautious side between.
     """
 
-    def beyond(gap: Floats) -> Floats:
+    def beyond(gap: Floats) -> Floats:  # gammainc(k, λ) is P(Poisson(λ) ≥ k), for any real k
         return gammainc(np.maximum(variance + gap, 1e-300), variance)
 
     def below(gap: Floats) -> Floats:  # a count also stops at zero
         count = mean - gap
-        return np.minimum(beyond(gap), gammaincc(np.maximum(count + 1, 1e-300), mean)) * (
-            count > -1e-9
-        )
+        poisson = gammaincc(np.maximum(count + 1, 1e-300), mean)
+        return np.minimum(beyond(gap), poisson) * (count > -1e-9)
 
     gap = seen - mean
     if alternative == "two-sided":

@@ -109,10 +109,9 @@ class UndirectedModel:
         for part in self.constraints.parts:
             digits = sparse.csr_array(part.digits)
             table += (digits.T @ (digits * part.totals()[:, None])).toarray()
-        if len(self.laws) > 1:
-            layers = [(law, law.chance(np.ones(1, bool))) for law in self.laws]
-            for a, b in combinations(range(m), 2):
-                table[a, b] = table[b, a] = shared_degrees(*layers[a], *layers[b]).sum() / 2
+        for (a, one), (b, other) in combinations(enumerate(self.laws), 2):
+            shared = shared_degrees(one, one.link_chance, other, other.link_chance)
+            table[a, b] = table[b, a] = shared.sum() / 2
         return table
 
     def _having(self, layer: int) -> tuple[Law, Bools]:
@@ -140,7 +139,7 @@ class UndirectedModel:
         if one is other:
             values = one.degrees(in_a & in_b)
         else:
-            values = shared_degrees(one, one.chance(in_a), other, other.chance(in_b))
+            values = shared_degrees(one, one.link_chance, other, other.link_chance)
         return pd.Series(values, index=self.constraints.nodes, name="local overlap")
 
 

@@ -55,7 +55,7 @@ def _node_by_node(law: Law, rng: np.random.Generator) -> Plan:
     degrees = np.asarray(law.part.degrees, dtype=int)[:, 0]
     order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
     degrees, label = degrees[order], law.options.classes.label[order]
-    p = law.chance(np.ones(1, bool))[np.ix_(label, label)]
+    p = law.link_chance[np.ix_(label, label)]
     np.fill_diagonal(p, 0)
     later = np.zeros((len(p), len(p), degrees.max() + 2))
     later[-1, :, 1] = 1
