@@ -1,6 +1,7 @@
 """Compare any measure with a null model by drawing samples."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,33 +23,34 @@ class Verdict(NamedTuple):
     pvalue: Floats
 
 
+def as_array(value: Any) -> Floats:
+    """What a measure returned, as plain numbers."""
+    if value is not None:  # which NumPy would take for NaN
+        with suppress(TypeError, ValueError):
+            return np.asarray(value, dtype=float)
+    raise TypeError(f"the measure must return numbers; got {value!r}")
+
+
 def as_numbers(
-    measure: Callable[[Multiplex], Any], data: Multiplex, like: Any
+    measure: Callable[[Multiplex], Any], data: Multiplex, observed: Any
 ) -> Callable[[Multiplex], Floats]:
-    """The measure as a function that returns plain arrays, lined up with its value `like`.
+    """The measure as a function that returns plain arrays, lined up with its value on the data.
 
     A sample gets the labels and attributes of the data, which a stated null may not know.
     """
-    nodes, layers, attributes = data.nodes, data.layers, data.node_data
-    attributes = attributes if attributes.size else None
     absent_is_zero = measure in (measures.multilink_counts, measures.multidegrees)
 
-    def numbers(g: Multiplex) -> Floats:
-        value = measure(
-            Multiplex(nodes, layers, g.edges, directed=g.directed, node_data=attributes)
-        )
-        if isinstance(like, pd.Series | pd.DataFrame) and isinstance(value, type(like)):
-            for axis, labels in enumerate(like.axes):
+    def numbers(sample: Multiplex) -> Floats:
+        value = measure(data._with_links_of(sample))
+        if isinstance(observed, pd.Series | pd.DataFrame) and isinstance(value, type(observed)):
+            for axis, labels in enumerate(observed.axes):
                 if not labels.equals(value.axes[axis]):
                     if not absent_is_zero and not labels.isin(value.axes[axis]).all():
                         raise ValueError("the measure must give the same labels for every sample")
                     value = value.reindex(labels, axis=axis, fill_value=0)
-        try:
-            array = np.asarray(value, dtype=float)
-        except (TypeError, ValueError) as error:
-            raise TypeError(f"the measure must return numbers; got {value!r}") from error
-        if value is None or array.shape != np.shape(like):
-            raise ValueError("the measure must return numbers, of one shape for every multiplex")
+        array = as_array(value)
+        if array.shape != np.shape(observed):
+            raise ValueError("the measure must return numbers of one shape for every multiplex")
         return array
 
     return numbers

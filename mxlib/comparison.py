@@ -141,14 +141,16 @@ def compare(
         raise TypeError(f"measure must be a function, such as mx.overlap; got {measure!r}")
     if measure is mutuality.reciprocity:
         return _of_aggregate(g, null, law, alternative)
-    null = _null_for(g, measure, null, law)
+    observed = measure(g)
+    null = _null_for(g, _uses_weights(measure, g, observed), null, law)
     fixed = null.constraints
     fitted = fixed.met_by(g)
     soft = isinstance(null, Canonical)
     about = f"{'soft' if soft else 'hard'} {fixed.family} per {fixed.per}"
     about += "" if fixed.law == "binary" else f", {fixed.law} weights"
-    g = fixed.align(g)
-    observed = measure(g)
+    given, g = g, fixed.align(g)
+    if not (g.nodes.equals(given.nodes) and g.layers.equals(given.layers)):
+        observed = measure(g)  # in the order of the null, like its samples
 
     if soft and measure in (measures.overlap, *RESCALED):
         expected, test = _by_formula(g, measure, null, fitted, alternative)
@@ -157,17 +159,16 @@ def compare(
     else:
         refit = fitted and soft
         size = whole_number((199 if refit else 999) if samples is None else samples, "samples", 19)
-        numbers = _resampling.as_numbers(measure, g, observed)
+        seen, numbers = _resampling.as_array(observed), _resampling.as_numbers(measure, g, observed)
         resample: Any = _resampling.with_refits if refit else _resampling.plain
-        found = resample(numbers(g), numbers, null, size, alternative, np.random.default_rng(rng))
+        found = resample(seen, numbers, null, size, alternative, np.random.default_rng(rng))
         expected, test = found.expected, lambda: (found.z, found.pvalue)
         method = f"{about}; {size} samples{', each refitted' * refit}"
     return Comparison(observed, expected, test, method, rescalable=measure in RESCALED)
 
 
-def _null_for(g: Multiplex, measure: Callable[[Multiplex], Any], null: Any, law: Any) -> Ensemble:
+def _null_for(g: Multiplex, weighted: bool, null: Any, law: Any) -> Ensemble:
     """The null that was given, or the default. It uses weights just if the measure does."""
-    weighted = g.weighted and (measure in RESCALED or _uses_weights(measure, g))
     if law is not None and (null is not None or not weighted):
         raise ValueError("law= is for the default null of a measure that uses weights")
     if null is None:
@@ -187,9 +188,12 @@ def _null_for(g: Multiplex, measure: Callable[[Multiplex], Any], null: Any, law:
     return Canonical(fixed) if null is fixed else null
 
 
-def _uses_weights(measure: Callable[[Multiplex], Any], g: Multiplex) -> bool:
-    numbers = _resampling.as_numbers(measure, g, measure(g))
-    return not np.array_equal(numbers(g), numbers(g.binary()), equal_nan=True)
+def _uses_weights(measure: Callable[[Multiplex], Any], g: Multiplex, observed: Any) -> bool:
+    """Whether the measure of `g` changes when its weights are dropped."""
+    if not g.weighted or measure in RESCALED:
+        return g.weighted
+    without = _resampling.as_numbers(measure, g, observed)(g.binary())
+    return not np.array_equal(_resampling.as_array(observed), without, equal_nan=True)
 
 
 def _by_formula(

@@ -1,6 +1,7 @@
 """A multiplex: one set of nodes, joined by several layers of links."""
 
 from collections.abc import Hashable
+from copy import copy
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -255,6 +256,12 @@ class Multiplex:
         nodes = self._nodes if nodes is None else nodes
         layers = self._layers if layers is None else layers
         return Multiplex(nodes, layers, edges, directed=self._directed, node_data=self._node_data)
+
+    def _with_links_of(self, other: "Multiplex") -> "Multiplex":
+        """These labels and attributes on the links of `other`, which has the same sizes."""
+        both = copy(self)
+        both._edges = other._edges
+        return both
 
     def __eq__(self, other: object) -> bool:
         """Equal nodes (in any order), layers, direction and links. Node data is not compared."""

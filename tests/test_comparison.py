@@ -126,6 +126,7 @@ def test_bad_requests():
         (TypeError, "must be a function", {"measure": "overlap"}),
         (TypeError, "null must be", {"null": "degrees"}),
         (TypeError, "must return numbers", {"measure": lambda g: "many"}),
+        (TypeError, "must return numbers; got None", {"measure": lambda g: None}),
         (ValueError, "at least 19", {"measure": triangles, "samples": 3}),
         (ValueError, "have 5 nodes", {"null": mx.Constraints(5, links=[1, 1])}),
     ]:
@@ -138,3 +139,24 @@ def test_a_measure_that_the_null_nearly_fixes_still_gets_a_verdict():
     hard = mx.Microcanonical(mx.Constraints.of(work, degrees=True))
     soft, exact = (mx.compare(work, triangles, null, samples=39, rng=0) for null in (None, hard))
     assert soft.z == pytest.approx(exact.z, rel=0.5) and soft.pvalue == 1 / 40
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_the_data_are_measured_once_and_once_more_without_their_weights(weighted):
+    monks, seen = mx.datasets.monastery(weighted=weighted).select("esteem"), []
+    null = mx.Canonical(mx.Constraints.of(monks, degrees=not weighted, strengths=weighted))
+    g = null.sample(rng=0)
+
+    def measure(h):
+        seen.append(h)
+        return h.edges.weight.sum()
+
+    mx.compare(g, measure, null, samples=19, rng=0)
+    assert len(seen) == 1 + weighted + 19
+
+
+def test_a_null_in_another_order_is_matched_by_label():
+    turned = PAIR.select(PAIR.layers[::-1], PAIR.nodes[::-1])
+    hard = mx.Microcanonical(mx.Constraints.of(turned))
+    c = mx.compare(PAIR, lambda g: g.links().to_numpy(), hard, samples=19, rng=0)
+    assert c.observed.tolist() == c.expected.tolist() == [194, 193]
