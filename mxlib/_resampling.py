@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mxlib import measures
-from mxlib._common import Floats, progress
+from mxlib import measures, mutuality
+from mxlib._common import Bools, Floats, progress, ratio
 from mxlib._ensemble import Ensemble
 from mxlib._significance import Alternative
 from mxlib.canonical import Canonical
 from mxlib.multiplex import Multiplex
 
-INNER = 10, 60  # samples from each refitted null: at first, and if their noise hides the gaps
+INNER = 10  # samples from each refitted null
+MORE_INNER = 50  # and as many more, if their noise hides the gaps
 
 
 class Verdict(NamedTuple):
@@ -83,48 +85,80 @@ def with_refits(
 ) -> Verdict:
     """Treat each sample as the data were treated: fit a null to it, and subtract that null's mean.
 
-    Those means come from a few samples each. Their noise is measured, and taken out of the
-    variance. If nothing is left, then the null fixes the measure, and there is no verdict.
+    What is left is the sample's *gap*. Those means come from a few inner samples each. Their
+    noise is measured, and taken out of the variance of the gaps. If nothing is left, then the
+    null fixes the measure, and there is no verdict.
 
     A fit takes some of the randomness out of every link, so samples of a fitted null stray less
     than the data did. The refits show by what factor. It is undone twice, since what a fit
     leaves of a measure is mostly a matter of two links at a time.
     """
-    for inner in INNER:
-        values, gaps, noise, shrinkage = _refit(measure, null, size, inner, rng)
-        variance = gaps.var(axis=0, ddof=1) - noise
-        if not (variance < 2 * noise).any():
-            break
-    values += [measure(h) for h in null.stream(4 * size, rng=rng)]
+    refits = [_Refit(measure, null, rng) for _ in progress(range(size), "refit")]
+    values = [refit.value for refit in refits]
+    fixed = _follows_a_total(np.array(values), np.array([refit.totals for refit in refits]))
+    gaps, variance, noise = _gaps(refits)
+    if ((variance < 2 * noise) & ~fixed).any():
+        for refit in progress(refits, "refine"):
+            refit.refine(rng)
+        gaps, variance, noise = _gaps(refits)
+    values += [measure(h) for h in null.stream(4 * size, rng=rng)]  # these need no refit
     mean, centre = np.mean(values, axis=0), gaps.mean(axis=0)
-    beyond_noise = variance > 4 * noise * np.sqrt(2 / size) + (1e-9 * mean) ** 2
+    # Noise alone would give `variance` a standard error of noise × √(2 / size).
+    free = ~fixed & (variance > 4 * noise * np.sqrt(2 / size) + (1e-9 * mean) ** 2)
+
+    left = np.mean([refit.randomness for refit in refits])
+    shrinkage = min(left / null.model.variance(), 1) if left else 1
     variance = variance / shrinkage**2 + np.var(values, axis=0) / len(values)
-    variance, gaps = np.where(beyond_noise, variance, np.nan), centre + (gaps - centre) / shrinkage
-    z = (seen - mean - centre) / np.sqrt(variance)
+    z = (seen - mean - centre) / np.sqrt(np.where(free, variance, np.nan))
+    pvalue = _rank(seen - mean, centre + (gaps - centre) / shrinkage, alternative)
     never_seen = (np.ptp(values, axis=0) == 0) & ~np.isclose(seen, mean, rtol=1e-9, atol=0)
-    pvalue = _rank(seen - mean, gaps, alternative)
-    return Verdict(mean, z, np.where(beyond_noise | never_seen, pvalue, np.nan))
+    return Verdict(mean, z, np.where(free | never_seen, pvalue, np.nan))
 
 
-def _refit(
-    measure: Callable[[Multiplex], Floats],
-    null: Canonical,
-    size: int,
-    inner: int,
-    rng: np.random.Generator,
-) -> tuple[list[Floats], Floats, Floats, float]:
-    """Samples' values, their gaps from their own nulls, the noise in a gap, and the shrinkage."""
-    values, gaps, noises, variances = [], [], [], []
-    for _ in progress(range(size), "refit"):
-        h = null.sample(rng=rng)
-        own = Canonical(null.constraints.refit(h))
-        others = [measure(x) for x in own.stream(inner, rng=rng)]
-        values.append(measure(h))
-        gaps.append(values[-1] - np.mean(others, axis=0))
-        noises.append(np.var(others, axis=0, ddof=1) / inner)
-        variances.append(own.model.variance())
-    shrinkage = np.mean(variances) / null.model.variance() if any(variances) else 1
-    return values, np.array(gaps), np.mean(noises, axis=0), min(float(shrinkage), 1)
+class _Refit:
+    """A sample's `value`, and the `mean` and `spread` (variance) in a null fitted to it."""
+
+    def __init__(
+        self, measure: Callable[[Multiplex], Floats], null: Canonical, rng: np.random.Generator
+    ) -> None:
+        self.measure, self.null = measure, null
+        self.replay = deepcopy(rng)  # draws this sample again, so that it need not be kept
+        sample = null.sample(rng=rng)
+        own = Canonical(null.constraints.refit(sample))
+        self.value, self.totals = measure(sample), mutuality.totals(sample)
+        self.randomness = own.model.variance()
+        self.inner, self.mean, self.spread = INNER, *self._moments(own, INNER, rng)
+
+    def refine(self, rng: np.random.Generator) -> None:
+        """Pool the inner samples with further ones."""
+        own = Canonical(self.null.constraints.refit(self.null.sample(rng=self.replay)))
+        mean, spread = self._moments(own, MORE_INNER, rng)
+        self.inner += MORE_INNER
+        share, step = MORE_INNER / self.inner, mean - self.mean
+        self.mean = self.mean + share * step
+        self.spread = (1 - share) * self.spread + share * spread + share * (1 - share) * step**2
+
+    def _moments(self, own: Canonical, size: int, rng: np.random.Generator) -> tuple[Any, Any]:
+        values = np.array([self.measure(h) for h in own.stream(size, rng=rng)])
+        return values.mean(axis=0), values.var(axis=0)
+
+
+def _gaps(refits: list[_Refit]) -> tuple[Floats, Floats, Floats]:
+    """The gaps, their variance less the noise of the inner samples, and that noise."""
+    gaps = np.array([refit.value - refit.mean for refit in refits])
+    noise = np.mean([refit.spread / (refit.inner - 1) for refit in refits], axis=0)
+    return gaps, gaps.var(axis=0, ddof=1) - noise, noise
+
+
+def _follows_a_total(values: Floats, totals: Floats) -> Bools:
+    """The entries of the measure that are perfectly correlated with the total of some layer.
+
+    Every null fixes those totals, so no number of inner samples would give such an entry a
+    verdict. The diagonal of an overlap table is the usual case.
+    """
+    x, y = values - values.mean(axis=0), totals - totals.mean(axis=0)
+    x, y = ratio(x, np.linalg.norm(x, axis=0)), ratio(y, np.linalg.norm(y, axis=0))
+    return (np.abs(np.tensordot(y.T, x, axes=1)) > 1 - 1e-12).any(axis=0)
 
 
 def _rank(seen: Floats, values: Floats, alternative: Alternative) -> Floats:

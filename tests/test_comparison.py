@@ -143,16 +143,11 @@ def test_a_measure_that_the_null_nearly_fixes_still_gets_a_verdict():
 
 @pytest.mark.parametrize("weighted", [False, True])
 def test_the_data_are_measured_once_and_once_more_without_their_weights(weighted):
-    monks, seen = mx.datasets.monastery(weighted=weighted).select("esteem"), []
+    monks = mx.datasets.monastery(weighted=weighted).select("esteem")
     null = mx.Canonical(mx.Constraints.of(monks, degrees=not weighted, strengths=weighted))
-    g = null.sample(rng=0)
-
-    def measure(h):
-        seen.append(h)
-        return h.edges.weight.sum()
-
-    mx.compare(g, measure, null, samples=19, rng=0)
-    assert len(seen) == 1 + weighted + 19
+    measure = counting(lambda g: g.edges.weight.sum())
+    mx.compare(null.sample(rng=0), measure, null, samples=19, rng=0)
+    assert measure.calls == 1 + weighted + 19
 
 
 def test_a_null_in_another_order_is_matched_by_label():
@@ -160,3 +155,25 @@ def test_a_null_in_another_order_is_matched_by_label():
     hard = mx.Microcanonical(mx.Constraints.of(turned))
     c = mx.compare(PAIR, lambda g: g.links().to_numpy(), hard, samples=19, rng=0)
     assert c.observed.tolist() == c.expected.tolist() == [194, 193]
+
+
+def counting(measure):
+    def counted(g):
+        counted.calls += 1
+        return measure(g)
+
+    counted.calls = 0
+    return counted
+
+
+def test_an_entry_that_the_null_fixes_costs_no_further_samples():
+    measure = counting(mx.overlap)
+    c = mx.compare(PAIR, measure, mx.Constraints.of(PAIR), samples=39, rng=0)
+    assert measure.calls == 1 + 39 * (1 + 10 + 4)
+    assert np.isnan(np.diag(c.z)).all() and c.z.loc["lunch", "work"] > 10
+
+
+def test_further_inner_samples_are_added_to_the_first():
+    measure = counting(lambda g: g.degrees().loc["Medici", "marriage"])  # fixed, but no total
+    c = mx.compare(mx.datasets.florence(), measure, samples=19, rng=0)
+    assert measure.calls == 1 + 19 * (1 + 60 + 4) and np.isnan(c.z)
