@@ -18,6 +18,8 @@ from mxlib.constraints import Constraints
 from mxlib.multiplex import Multiplex, check_multiplex
 
 RESCALED = mutuality.multiplexity, mutuality.multireciprocity
+# Gives z and the p-value. It is put off until they are asked for: for many directed layers it
+# takes far longer than the mean does.
 Test: TypeAlias = Callable[[], tuple[Floats, Floats]]
 
 
@@ -38,12 +40,8 @@ class Comparison:
     def __init__(
         self, observed: Any, expected: Floats, test: Test, method: str, rescalable: bool
     ) -> None:
-        self.observed, self.method, self._test, self._rescalable = (
-            observed,
-            method,
-            test,
-            rescalable,
-        )
+        self.observed, self.method = observed, method
+        self._test, self._rescalable = test, rescalable
         self.expected = self._labelled(expected)
 
     @property
@@ -67,8 +65,12 @@ class Comparison:
     def pvalue(self) -> Any:
         return self._labelled(self._tested[1])
 
-    def table(self) -> pd.DataFrame:
-        """The results side by side. A symmetric table gets a row for each two different layers."""
+    def table(self, *, diagonal: bool = False) -> pd.DataFrame:
+        """The results side by side. A symmetric table gets a row for each two different layers.
+
+        With `diagonal`, it also gets a row for each layer with itself. For multireciprocity,
+        that is the layer's ordinary reciprocity. The table of a single layer always has it.
+        """
         names = "observed", "expected", *["rescaled"] * self._rescalable, "z", "pvalue"
         table = pd.DataFrame({name: np.ravel(getattr(self, name)) for name in names})
         if isinstance(self.observed, pd.Series):
@@ -76,10 +78,17 @@ class Comparison:
         if not isinstance(self.observed, pd.DataFrame):
             return table
         table.index = pd.MultiIndex.from_product(self.observed.axes)
-        if self.observed.equals(self.observed.T):  # each pair once, and no layer with itself
-            table = table.rename_axis(["first", "second"])
-            return table[~np.tri(len(self.observed), dtype=bool).ravel()]
-        return table
+        if not self._symmetric():
+            return table
+        m = len(self.observed)
+        i, j = np.triu_indices(m, 0 if diagonal or m == 1 else 1)
+        return table.rename_axis(["first", "second"]).iloc[i * m + j]
+
+    def _symmetric(self) -> bool:
+        """The data alone may be symmetric by accident, so the null must be too."""
+        return self.observed.equals(self.observed.T) and np.allclose(
+            self.expected, self.expected.T, atol=0, equal_nan=True
+        )
 
     def _labelled(self, values: Floats) -> Any:
         if isinstance(self.observed, pd.DataFrame):

@@ -177,3 +177,24 @@ def test_further_inner_samples_are_added_to_the_first():
     measure = counting(lambda g: g.degrees().loc["Medici", "marriage"])  # fixed, but no total
     c = mx.compare(mx.datasets.florence(), measure, samples=19, rng=0)
     assert measure.calls == 1 + 19 * (1 + 60 + 4) and np.isnan(c.z)
+
+
+def test_the_table_can_show_each_layers_own_reciprocity():
+    monks = mx.datasets.monastery().select(["like3", "esteem"])
+    c = mx.compare(monks, mx.multireciprocity)
+    assert list(c.table().index) == [("like3", "esteem")]
+    table = c.table(diagonal=True)
+    assert list(table.index) == [("like3", "like3"), ("like3", "esteem"), ("esteem", "esteem")]
+    alone = monks.select("esteem")
+    assert_allclose(table.iloc[[2]], mx.compare(alone, mx.reciprocity).table())
+    assert_allclose(table.iloc[[2]], mx.compare(alone, mx.multireciprocity).table())
+
+
+def test_the_table_keeps_both_halves_if_only_the_data_are_symmetric():
+    def share_repeated(g):
+        return mx.overlap(g) / g.links()
+
+    g = from_lists(20, [[(0, 1), (2, 3)], [(0, 1), (4, 5)]])
+    null = mx.Microcanonical(mx.Constraints(20, links=[20, 80]))
+    table = mx.compare(g, share_repeated, null, samples=19, rng=0).table()
+    assert table.expected[1, 0] == pytest.approx(4 * table.expected[0, 1])
