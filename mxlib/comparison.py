@@ -151,7 +151,8 @@ def compare(
     if measure is mutuality.reciprocity:
         return _of_aggregate(g, null, law, alternative)
     observed = measure(g)
-    null = _null_for(g, _uses_weights(measure, g, observed), null, law)
+    weighted = _uses_weights(measure, g, observed)
+    null = _null_for(g, measure, weighted, null, law)
     fixed = null.constraints
     fitted = fixed.met_by(g)
     soft = isinstance(null, Canonical)
@@ -176,7 +177,7 @@ def compare(
     return Comparison(observed, expected, test, method, rescalable=measure in RESCALED)
 
 
-def _null_for(g: Multiplex, weighted: bool, null: Any, law: Any) -> Ensemble:
+def _null_for(g: Multiplex, measure: Any, weighted: bool, null: Any, law: Any) -> Ensemble:
     """The null that was given, or the default. It uses weights just if the measure does."""
     if law is not None and (null is not None or not weighted):
         raise ValueError("law= is for the default null of a measure that uses weights")
@@ -191,9 +192,16 @@ def _null_for(g: Multiplex, weighted: bool, null: Any, law: Any) -> Ensemble:
             "to count links, pass g.binary()"
         )
     if not weighted and fixed.law != "binary":
-        raise ValueError(
-            "here the measure counts links, so its null must fix degrees, not strengths"
-        )
+        if g.weighted or measure is measures.overlap:
+            raise ValueError(
+                "this measure counts links, so its null must fix degrees, not strengths"
+            )
+        # Weights may all be 1 by chance. But if the null has other strengths, they were dropped.
+        if not fixed.met_by(g):
+            raise ValueError(
+                "the multiplex has no weights but 1, so its null must fix degrees, or else its "
+                "own strengths"
+            )
     return Canonical(fixed) if null is fixed else null
 
 

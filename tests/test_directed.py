@@ -236,3 +236,13 @@ def test_what_is_not_offered_says_so(trade):
         with pytest.raises(ValueError, match=message):
             call()
     assert mx.compare(two, mx.overlap).method.startswith("soft in- and out-degrees")
+
+
+def test_strengths_may_be_fixed_where_every_weight_is_one():
+    g = mx.datasets.monastery().select(["like3", "esteem"])
+    soft = mx.Canonical(mx.Constraints.of(g, strengths=True))
+    c, (u, v) = mx.compare(g, mx.multiplexity, soft), soft.mean()
+    assert "geometric weights" in c.method and c.z.iloc[0, 1] > 3
+    assert c.expected.iloc[0, 1] == pytest.approx(2 * (u * v / (1 + u + v)).sum() / g.links().sum())
+    with pytest.raises(ValueError, match="counts links"):
+        mx.compare(g, mx.overlap, soft)
