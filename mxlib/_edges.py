@@ -1,7 +1,7 @@
 """The edge list inside a multiplex, and how arrays and tables become one."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -69,6 +69,8 @@ def from_arrays(
         raise ValueError(
             f"expected shape (layers, nodes, nodes), got {arrays.shape}; for one layer, pass [a]"
         )
+    if isinstance(arrays, Mapping):
+        raise TypeError("expected a list of matrices; for a dict d, pass d.values() and layers=d")
     arrays = list(arrays)
     if not arrays:
         raise ValueError("a multiplex needs at least one layer")

@@ -12,7 +12,7 @@ from mxlib._directed.constraints import DirectedConstraints
 from mxlib._directed.model import DirectedModel
 from mxlib._edges import Edges
 from mxlib._undirected import UndirectedModel
-from mxlib.constraints import Constraints
+from mxlib.constraints import Constraints, check_constraints
 from mxlib.measures import multilink_digits
 from mxlib.multiplex import Multiplex
 
@@ -23,11 +23,7 @@ class Ensemble(ABC):
     """A probability distribution over the multiplexes with given nodes and layers."""
 
     def __init__(self, constraints: Constraints) -> None:
-        if not isinstance(constraints, Constraints):
-            raise TypeError(
-                f"expected Constraints, got {type(constraints).__name__}; "
-                "for a multiplex g, pass Constraints.of(g)"
-            )
+        check_constraints(constraints)
         self.constraints = constraints
         self.model: UndirectedModel | DirectedModel  # the soft ensemble, fitted
         if isinstance(constraints, DirectedConstraints):
@@ -98,7 +94,7 @@ class Ensemble(ABC):
         """Like `sample`, but one at a time, so that they need not all fit in memory."""
         fixed, links = self.constraints, self._samples(np.random.default_rng(rng))
         known: dict[str, Any] = {"directed": fixed.directed, "node_data": fixed.node_data}
-        steps = progress(range(size), "sample")
+        steps = progress(range(whole_number(size, "size")), "sample")
         return (Multiplex(fixed.nodes, fixed.layers, next(links), **known) for _ in steps)
 
     def __repr__(self) -> str:

@@ -19,7 +19,7 @@ from scipy.special import gammaln, xlogy
 
 from mxlib._common import Floats, check_size, locate
 from mxlib._part import Part
-from mxlib.constraints import Constraints
+from mxlib.constraints import Constraints, check_constraints
 
 
 def entropy(fixed: Constraints) -> float:
@@ -124,6 +124,7 @@ def relative_entropy(fixed: Constraints) -> float:
 
 
 def _require(fixed: Constraints, *families: str) -> None:
+    check_constraints(fixed)
     if fixed.family not in families:
         raise ValueError(f"this formula is for {' or '.join(families)}, not for {fixed.family}")
 

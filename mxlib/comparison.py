@@ -148,6 +148,8 @@ def compare(
         raise ValueError(f"alternative must be one of {get_args(Alternative)}; got {alternative!r}")
     if not callable(measure):
         raise TypeError(f"measure must be a function, such as mx.overlap; got {measure!r}")
+    if not isinstance(null, Ensemble | Constraints | None):
+        raise TypeError(f"null must be a Canonical, a Microcanonical or Constraints; got {null!r}")
     if measure is mutuality.reciprocity:
         return _of_aggregate(g, null, law, alternative)
     observed = measure(g)
@@ -184,8 +186,6 @@ def _null_for(g: Multiplex, measure: Any, weighted: bool, null: Any, law: Any) -
     if null is None:
         null = Constraints.of(g, degrees=not weighted, strengths=weighted, law=law)
     fixed = null.constraints if isinstance(null, Ensemble) else null
-    if not isinstance(fixed, Constraints):
-        raise TypeError(f"null must be a Canonical, a Microcanonical or Constraints; got {null!r}")
     if weighted and fixed.law == "binary":
         raise ValueError(
             "this measure uses the weights, so its null must fix strengths; "

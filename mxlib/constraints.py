@@ -281,6 +281,14 @@ class Constraints:
         return _take(part, kept)
 
 
+def check_constraints(constraints: Any) -> None:
+    if not isinstance(constraints, Constraints):
+        raise TypeError(
+            f"expected Constraints, got {type(constraints).__name__}; "
+            "for a multiplex g, pass Constraints.of(g)"
+        )
+
+
 def _take(part: Part, kinds: Any) -> Part:
     return replace(
         part,

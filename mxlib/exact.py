@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import entr, logsumexp, softmax
 
 from mxlib._common import Floats, whole_number
-from mxlib.constraints import Constraints
+from mxlib.constraints import Constraints, check_constraints
 
 MAX_BITS = 20
 
@@ -85,6 +85,9 @@ def canonical(constraints: Constraints) -> Floats:
 
 def _misses(constraints: Constraints) -> tuple[np.ndarray, Floats]:
     """Every multiplex, and its F_μ - C_μ with a column for each constraint."""
+    check_constraints(constraints)
+    if constraints.directed:
+        raise ValueError("only undirected multiplexes are listed; Canonical takes directed")
     n = len(constraints.nodes)
     a = multiplexes(n, len(constraints.layers))
     i, j = np.triu_indices(n, 1)

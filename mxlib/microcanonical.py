@@ -27,7 +27,7 @@ from mxlib._hard.stubs import Stubs
 from mxlib._law import NO_LINK, Law
 from mxlib._part import Links, Part
 from mxlib._undirected import UndirectedModel
-from mxlib.constraints import Constraints
+from mxlib.constraints import Constraints, check_constraints
 from mxlib.estimate import Estimate
 from mxlib.multiplex import Multiplex
 
@@ -60,13 +60,11 @@ class Microcanonical(Ensemble):
     model: UndirectedModel
 
     def __init__(self, constraints: Constraints, *, spacing: int | None = None) -> None:
-        if isinstance(constraints, Constraints):
-            if constraints.directed:
-                raise ValueError(
-                    "hard ensembles are for undirected links; Canonical takes directed"
-                )
-            for part in constraints.parts:
-                _check_whole(part, constraints.nodes)
+        check_constraints(constraints)
+        if constraints.directed:
+            raise ValueError("hard ensembles are for undirected links; Canonical takes directed")
+        for part in constraints.parts:
+            _check_whole(part, constraints.nodes)
         super().__init__(constraints)
         spacing = None if spacing is None else whole_number(spacing, "spacing", least=1)
         share = min(1, 5 / len(self.model.laws))  # many layers share the time for exact counts

@@ -22,7 +22,7 @@ from mxlib import _solver
 from mxlib._common import Floats, Seed, check_size, whole_number
 from mxlib.canonical import Canonical
 from mxlib.constraints import Constraints
-from mxlib.multiplex import Multiplex
+from mxlib.multiplex import Multiplex, check_multiplex
 
 STATES = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 MAX_PAIRS = 10**6
@@ -45,9 +45,10 @@ class MinimalModel:
     """
 
     def __init__(self, g: Multiplex, first: Hashable, second: Hashable) -> None:
-        self._degrees = Constraints.of(g.select(layers=[first, second]), degrees=True)
+        check_multiplex(g)
         if not g.directed:
             raise ValueError("the minimal model needs directed links")
+        self._degrees = Constraints.of(g.select(layers=[first, second]), degrees=True)
         n = len(g.nodes)
         check_size(n * n, "the minimal model", "Select fewer nodes.", MAX_PAIRS)
         i, j = self._pairs = np.nonzero(1 - np.eye(n))

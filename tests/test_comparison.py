@@ -125,6 +125,7 @@ def test_bad_requests():
         (ValueError, "alternative must be", {"alternative": "more"}),
         (TypeError, "must be a function", {"measure": "overlap"}),
         (TypeError, "null must be", {"null": "degrees"}),
+        (TypeError, "null must be", {"null": "degrees", "measure": mx.reciprocity}),
         (TypeError, "must return numbers", {"measure": lambda g: "many"}),
         (TypeError, "must return numbers; got None", {"measure": lambda g: None}),
         (ValueError, "at least 19", {"measure": triangles, "samples": 3}),

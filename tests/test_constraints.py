@@ -105,3 +105,14 @@ def test_bad_measured_constraints(options, message):
 def test_a_multiplex_of_another_size_is_refused():
     with pytest.raises(ValueError, match="constraints have 4 nodes, the multiplex 15"):
         mx.Constraints(4, links=[1, 1]).met_by(mx.datasets.florence())
+
+
+def test_a_multiplex_in_place_of_its_constraints_is_told_so():
+    for takes_constraints in mx.Canonical, mx.Microcanonical, mx.approx.entropy, mx.exact.members:
+        with pytest.raises(TypeError, match=r"pass Constraints.of\(g\)"):
+            takes_constraints(mx.datasets.florence())
+
+
+def test_a_stream_needs_a_whole_number_of_samples():
+    with pytest.raises(ValueError, match="size must be a whole number"):
+        mx.Canonical(mx.Constraints(5, links=[2])).stream(-1)

@@ -227,6 +227,8 @@ def test_what_is_not_offered_says_so(trade):
             "goes with strengths",
         ),
         (lambda: mx.Microcanonical(degrees), "for undirected links"),
+        (lambda: mx.exact.members(degrees), "only undirected"),
+        (lambda: mx.exact.canonical(degrees), "only undirected"),
         (lambda: mx.compare(two, mx.multiplexity, degrees), "must fix strengths"),
         (lambda: mx.compare(two, mx.overlap, strengths), "must fix degrees"),
         (lambda: mx.compare(two.binary(), mx.multiplexity, strengths), "must fix degrees"),

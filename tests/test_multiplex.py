@@ -178,3 +178,11 @@ def test_importing_loads_no_plotting_or_widget_code():
     code = "import sys, mxlib; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "ipywidgets", "networkx", "IPython", "sphinx", "numba"} & set(loaded)
+
+
+def test_a_dict_of_matrices_is_told_how_to_pass_them():
+    d = {"work": [[0, 1], [1, 0]]}
+    with pytest.raises(TypeError, match=r"d.values\(\) and layers=d"):
+        mx.Multiplex.from_arrays(d, directed=False)
+    g = mx.Multiplex.from_arrays(d.values(), layers=d, directed=False)
+    assert g.links().to_dict() == {"work": 1}
