@@ -11,8 +11,8 @@ Measure a `Multiplex`, choose the `Constraints` to hold fixed, and hold them on 
 
 Labels such as (B14) are the equation numbers of the preprint of G. Bianconi, "Statistical
 mechanics of multiplex networks: entropy and overlap", Phys. Rev. E 87, 062806 (2013).
-Those such as (G9) belong to the preprint of V. Gemmetto et al., "Multiplexity and
-multireciprocity in directed multiplexes", Phys. Rev. E 94, 042316 (2016).
+Those such as (G9), and (GA3) in its appendix, belong to the preprint of V. Gemmetto et al.,
+"Multiplexity and multireciprocity in directed multiplexes", Phys. Rev. E 94, 042316 (2016).
 """
 
 from importlib import import_module

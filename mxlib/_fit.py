@@ -26,15 +26,15 @@ def _without_degrees(part: Part) -> Law:
     options = Options.of(Classes(part.block), q[q <= r], r[q <= r], kind[q <= r])
     pairs = np.maximum(part.pairs(), 1)[..., None]
     filled = np.minimum(part.links.sum(axis=2, keepdims=True) / pairs, 1)
-    filled[filled > 1 - 1e-15] = 1
+    filled[filled > 1 - 1e-15] = 1  # full, but for rounding
     with np.errstate(divide="ignore", invalid="ignore"):
         log_p, log_empty = np.log(np.minimum(part.links / pairs, 1)), np.log1p(-filled)
         multipliers = np.where(part.links > 0, log_empty - log_p, np.inf)
     table = np.concatenate([log_p, log_empty], axis=2)  # NO_LINK is the last column
     at = options.c[options.group], options.d[options.group], options.kind
-    if part.degrees is None:
-        return Law(part, options, table[at], multipliers)
-    return Law(part, options, table[at], multipliers, np.full(multipliers.shape[1:], np.inf))
+    # If this part has degrees, they are all zero.
+    of_classes = None if part.degrees is None else np.full(multipliers.shape[1:], np.inf)
+    return Law(part, options, table[at], multipliers, of_classes)
 
 
 def _with_degrees(part: Part, degrees: Floats, nodes: pd.Index) -> Law:
@@ -44,13 +44,15 @@ def _with_degrees(part: Part, degrees: Floats, nodes: pd.Index) -> Law:
     k, block = degrees[example], part.block[example]
     options = _options(part, classes, k, block)
 
-    # One constraint for each non-zero degree, and with blocks one for each non-zero count.
+    # Number the constraints: first one for each non-zero degree of a class, then, if there are
+    # blocks, one for each non-zero count of links between two of them.
     upper = np.triu(np.full(part.links.shape[:2], len(part.blocks) > 1))[..., None]
     counted = upper & (part.links > 0)
     degree_id = np.cumsum(k > 0).reshape(k.shape) - 1
     count_id = np.cumsum(counted).reshape(counted.shape) + degree_id.max()
     target = np.append((classes.size[:, None] * k)[k > 0], part.links[counted])
 
+    # A link adds 1 to the degree at each of its ends, and to the count for their two blocks.
     link = np.flatnonzero(options.kind != NO_LINK)
     c, d, t = options.c[options.group[link]], options.d[options.group[link]], options.kind[link]
     feeds = [degree_id[c, t], degree_id[d, t]]

@@ -42,9 +42,15 @@ class Options:
         """The number of pairs in each group."""
         return self.classes.pairs(self.c, self.d)
 
+    def total(self, values: Floats, kinds: Bools) -> Floats:
+        """For each group, the sum of `values` over its options of the marked kinds."""
+        marked = np.append(kinds, False)[self.kind]  # NO_LINK, being -1, picks the False
+        return np.bincount(self.group, values * marked, len(self.pairs)).astype(float)
+
     def find(self, i: Ints, j: Ints, kind: Ints) -> Ints:
         """The option that gives each pair (i, j) its kind, or -1 if there is none."""
         c, d = np.sort([self.classes.label[i], self.classes.label[j]], axis=0)
+        # Write (c, d, kind) as one number. The options are sorted, so their numbers are too.
         width = 2 + max(self.kind.max(initial=0), kind.max(initial=0))
         keys = (self.c * len(self.classes) + self.d)[self.group] * width + self.kind
         wanted = (c * len(self.classes) + d) * width + kind
@@ -84,6 +90,7 @@ class Law:
         return possible & (np.bincount(self.options.group, possible) == 1)[self.options.group]
 
     def is_certain(self) -> bool:
+        """Whether nothing is left to chance."""
         return int(self.certain().sum()) == len(self.options.pairs)
 
     def entropy(self) -> float:
@@ -98,16 +105,15 @@ class Law:
             return -np.inf
         count = np.bincount(taken, minlength=len(o.kind))
         count[o.kind == NO_LINK] = o.pairs - np.bincount(o.group[taken], minlength=len(o.pairs))
-        return 0.0 - self._surprise(count)
+        return 0.0 - self._surprise(count)  # a bare minus would print certainty as -0.0
 
     def _surprise(self, count: np.ndarray) -> float:
+        """-Σ log p over the pairs, if `count[o]` of them take option o."""
         return float(0.0 - count[count > 0] @ self.log_p[count > 0])
 
     def chance(self, kinds: Bools) -> Floats:
         """For every two classes, the probability that a pair has one of the marked kinds."""
-        o = self.options
-        marked = np.bincount(o.group, self.p * np.append(kinds, False)[o.kind], len(o.pairs))
-        return self._table(np.minimum(marked, 1), elsewhere=0.0)
+        return self._table(np.minimum(self.options.total(self.p, kinds), 1), elsewhere=0.0)
 
     @cached_property
     def link_chance(self) -> Floats:
@@ -128,7 +134,7 @@ class Law:
     def degrees(self, kinds: Bools) -> Floats:
         """The expected number of links of the marked kinds at each node."""
         o, classes = self.options, self.options.classes
-        links = np.bincount(o.group, self.count * np.append(kinds, False)[o.kind], len(o.pairs))
+        links = o.total(self.count, kinds)
         ends = sum(np.bincount(end, links, len(classes)) for end in (o.c, o.d))
         return (ends / classes.size)[classes.label]
 
@@ -140,10 +146,13 @@ class Law:
         o = self.options
         first = np.flatnonzero(o.kind == NO_LINK)
         linked = rng.binomial(o.pairs, -np.expm1(self.log_p[first]))
-        if len(self.part.names) == 1:
+        if len(self.part.names) == 1:  # the only link is the option after NO_LINK
             return np.repeat(first + 1, linked)
         group = np.repeat(np.arange(len(first)), linked)
+        # Lay the options end to end, each as long as its share of its group's links. A uniform
+        # point in the stretch of a group then falls on each with the right probability.
         share = np.where(o.kind == NO_LINK, 0, self.p)
         ladder = np.cumsum(share / np.maximum(np.bincount(o.group, share), 1e-300)[o.group])
-        low, high = ladder[first], ladder[np.append(first[1:], len(ladder))[: len(first)] - 1]
+        last = np.flatnonzero(np.diff(o.group, append=len(first)))
+        low, high = ladder[first], ladder[last]
         return np.searchsorted(ladder, rng.uniform(low[group], high[group]), side="right")

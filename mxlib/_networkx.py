@@ -46,12 +46,14 @@ def from_graphs(
         raise TypeError(f"expected networkx graphs, got {type(wrong[0]).__name__}")
     directed = _direction(named, directed)
     node_data = _node_data(named)
-    links = [
-        (*ends, _attribute(ends, data, layer, "layer=") if whole else name, data)
-        for name, graph in named.items()
-        for u, v, data in graph.edges(data=True)
-        for ends in ([(u, v), (v, u)] if directed > graph.is_directed() and u != v else [(u, v)])
-    ]
+    links = []
+    for name, graph in named.items():
+        both_ways = directed and not graph.is_directed()
+        for u, v, data in graph.edges(data=True):
+            its_layer = _attribute((u, v), data, layer, "layer=") if whole else name
+            links.append((u, v, its_layer, data))
+            if both_ways and u != v:
+                links.append((v, u, its_layer, data))
     table = pd.DataFrame(links, columns=["source", "target", "layer", "data"], dtype=object)
     table.index = pd.Index([link[:3] for link in links], tupleize_cols=False)  # for the errors
     if weight == "weight" and not any(weight in data for data in table["data"]):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mxlib import measures, mutuality
-from mxlib._common import Bools, Floats, progress, ratio
+from mxlib._common import Floats, progress, ratio
 from mxlib._ensemble import Ensemble
 from mxlib._significance import Alternative
 from mxlib.canonical import Canonical
@@ -150,7 +150,7 @@ def _gaps(refits: list[_Refit]) -> tuple[Floats, Floats, Floats]:
     return gaps, gaps.var(axis=0, ddof=1) - noise, noise
 
 
-def _follows_a_total(values: Floats, totals: Floats) -> Bools:
+def _follows_a_total(values: Floats, totals: Floats) -> Any:
     """The entries of the measure that are perfectly correlated with the total of some layer.
 
     Every null fixes those totals, so no number of inner samples would give such an entry a
@@ -158,7 +158,8 @@ def _follows_a_total(values: Floats, totals: Floats) -> Bools:
     """
     x, y = values - values.mean(axis=0), totals - totals.mean(axis=0)
     x, y = ratio(x, np.linalg.norm(x, axis=0)), ratio(y, np.linalg.norm(y, axis=0))
-    return (np.abs(np.tensordot(y.T, x, axes=1)) > 1 - 1e-12).any(axis=0)
+    correlation = np.tensordot(y.T, x, axes=1)
+    return (np.abs(correlation) > 1 - 1e-12).any(axis=0)
 
 
 def _rank(seen: Floats, values: Floats, alternative: Alternative) -> Floats:

@@ -42,10 +42,12 @@ class Problem:
 
     @cached_property
     def first(self) -> Ints:
+        """The first option of each group."""
         return np.searchsorted(self.group, np.arange(len(self.pairs)))
 
     @cached_property
     def weight(self) -> Floats:
+        """The number of pairs to which each option is open."""
         return self.pairs[self.group].astype(float)
 
     def total(self, values: Floats) -> Floats:
@@ -56,9 +58,8 @@ class Problem:
         """log p for each option and log z for each group, precise also where p is tiny."""
         top = np.maximum.reduceat(log_weight, self.first)
         below = log_weight - top[self.group]
-        rest = np.log1p(
-            self.total(np.exp(below) * (below < 0)) + (self.total(1.0 * (below == 0)) - 1)
-        )
+        ties = self.total(1.0 * (below == 0)) - 1
+        rest = np.log1p(self.total(np.exp(below) * (below < 0)) + ties)  # all but one top option
         return below - rest[self.group], top + rest
 
     def dual(self, multipliers: Floats) -> tuple[float, Floats]:
@@ -76,20 +77,20 @@ class Problem:
 
 def solve(problem: Problem, multipliers: Floats) -> tuple[Floats, Floats]:
     """The multipliers and the log-probability of each option, from a first guess."""
-    for constraint in np.flatnonzero(problem.features.sum(axis=0) == 0):
-        raise Impossible(constraint)
+    if (unfed := problem.features.sum(axis=0) == 0).any():  # no option adds to it
+        raise Impossible(unfed.argmax())
     dual, log_p = problem.dual(multipliers)
     before, floor = log_p, np.min(problem.base) * problem.pairs.sum()
     for _ in range(MAX_STEPS):
         error = problem.error(log_p)
-        if error < TOLERANCE:
+        if error < TOLERANCE:  # a probability that still falls this fast may be bound for zero
             return multipliers, _with_exact_zeros(problem, log_p, falling=log_p < before - 0.25)
         rounding = 1e-13 * (1 + np.abs(multipliers) @ problem.target)
         if dual < floor - 1e3 * rounding:  # Φ is never below the entropy of a solution
             raise Impossible(np.argmin(problem.excess(log_p) / problem.target))
         step, before = _newton_step(problem, log_p, error), log_p
         promised = problem.excess(log_p) @ step
-        for length in 0.5 ** np.arange(40):
+        for length in 0.5 ** np.arange(40):  # halve the step until Φ falls as it should
             lower, log_p = problem.dual(multipliers + length * step)
             if lower <= dual - 0.1 * length * promised + rounding:
                 break

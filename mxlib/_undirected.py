@@ -20,6 +20,8 @@ from mxlib.multiplex import Multiplex
 
 
 class UndirectedModel:
+    """The work behind `Canonical`. `DirectedModel` has the same methods for directed links."""
+
     def __init__(self, constraints: Constraints) -> None:
         self.constraints = constraints
         self.laws = [fit(part, constraints.nodes) for part in progress(constraints.parts, "fit")]
@@ -43,7 +45,7 @@ class UndirectedModel:
 
     def probability(self, digits: Bools) -> Floats:
         p = 1 - np.eye(len(self.constraints.nodes))
-        for law in self.laws:
+        for law in self.laws:  # each law answers for its own layers, and they are independent
             covered = law.part.digits.any(axis=0) | (self.constraints.per == "multilink")
             kinds = (law.part.digits == digits)[:, covered].all(axis=1)
             table = law.chance(kinds) if digits[covered].any() else law.vacancy()
@@ -69,6 +71,7 @@ class UndirectedModel:
         return float(sum(law.count @ (1 - law.p) for law in self.laws))
 
     def links(self) -> float:
+        """The mean number of links in a sample."""
         return sum(part.totals() @ part.digits.sum(axis=1) for part in self.constraints.parts)
 
     def samples(self, rng: np.random.Generator) -> Iterator[Edges]:
@@ -79,9 +82,10 @@ class UndirectedModel:
         for drawn in zip(*streams, strict=True):
             pieces = []
             for part, (i, j, kind) in zip(self.constraints.parts, drawn, strict=True):
-                layers = part.digits.sum(axis=1)
-                start, links = (np.cumsum(layers) - layers)[kind], layers[kind]
-                layer = np.nonzero(part.digits)[1][ranges(start, links)]
+                layers = np.nonzero(part.digits)[1]  # those of kind 0, then those of kind 1, ...
+                count = part.digits.sum(axis=1)
+                start, links = (np.cumsum(count) - count)[kind], count[kind]
+                layer = layers[ranges(start, links)]
                 pieces.append(Edges(layer, i.repeat(links), j.repeat(links), np.ones(len(layer))))
             yield Edges.join(pieces)
 
@@ -91,9 +95,7 @@ class UndirectedModel:
         offered: dict[Callable[..., Any], Callable[..., Any]] = {
             measures.overlap: lambda: pd.DataFrame(self.minima(), layers, layers),
             measures.local_overlap: self._local_overlap,
-            mutuality.multiplexity: lambda: mutuality.normalised(
-                x := self.minima(), x.diagonal(), layers
-            ),
+            mutuality.multiplexity: self._multiplexity,
             Multiplex.links: lambda: (self._degrees().sum() / 2).rename("links"),
             Multiplex.degrees: self._degrees,
         }
@@ -103,7 +105,10 @@ class UndirectedModel:
         return offered
 
     def minima(self, reverse: bool = False) -> Floats:
-        """The mean overlap: (B47) for independent layers, and (B85) for multilinks."""
+        """The mean overlap: (B47) for independent layers, and (B85) for multilinks.
+
+        It is the mean of `summed_minima`, to which `reverse` is nothing without direction.
+        """
         m = len(self.constraints.layers)
         table = np.zeros((m, m))
         for part in self.constraints.parts:
@@ -119,9 +124,13 @@ class UndirectedModel:
         law = self.laws[layer if self.constraints.per == "layer" else 0]
         return law, law.part.digits[:, layer]
 
+    def _multiplexity(self) -> pd.DataFrame:
+        overlap = self.minima()
+        return mutuality.normalised(overlap, overlap.diagonal(), self.constraints.layers)
+
     def _degrees(self) -> pd.DataFrame:
         fixed = self.constraints
-        k = [Law.degrees(*self._having(layer)) for layer in range(len(fixed.layers))]
+        k = [law.degrees(kinds) for law, kinds in map(self._having, range(len(fixed.layers)))]
         return pd.DataFrame(np.transpose(k), index=fixed.nodes, columns=fixed.layers)
 
     def _multidegrees(self) -> pd.DataFrame:
@@ -146,6 +155,7 @@ class UndirectedModel:
 def shared_degrees(one: Law, p: Floats, other: Law, q: Floats) -> Floats:
     """Σ_{j≠i} p_ij q_ij for each node i, where p and q are tables over the classes of two laws."""
     c, d = one.options.classes.label, other.options.classes.label
+    # nodes[c, d] counts the nodes in class c of the one law and class d of the other.
     nodes = np.bincount(c * len(q) + d, minlength=len(p) * len(q)).reshape(len(p), len(q))
     return np.maximum((p @ nodes @ q)[c, d] - p.diagonal()[c] * q.diagonal()[d], 0)
 

@@ -8,7 +8,6 @@ Two choices make a set of constraints:
 `Canonical` meets them on average and `Microcanonical` meets them exactly.
 """
 
-from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from typing import Any, Literal, TypeAlias
@@ -17,15 +16,7 @@ import numpy as np
 import pandas as pd
 
 from mxlib import _stated
-from mxlib._common import (
-    Floats,
-    Ints,
-    Labels,
-    check_size,
-    locate,
-    make_index,
-    show,
-)
+from mxlib._common import Floats, Ints, Labels, check_size, locate, make_index, show
 from mxlib._part import SLACK, Part, check_possible
 from mxlib.measures import multilink_digits, multilink_index, multilinks
 from mxlib.multiplex import Multiplex, check_multiplex, count_ends
@@ -66,11 +57,11 @@ class Constraints:
     per: Per
     kinds: pd.Index  #: the layers, or the multilinks that may occur
     family: str  #: "totals", "degrees", "blocks", "degrees and blocks" or "degree correlations"
-    parts: list[Part]
+    parts: list[Part]  #: the numbers: a part for each layer, or one for all the multilinks
     directed = False
     law = "binary"  #: of the weights: "binary", "geometric" or "exponential"
     node_data: pd.DataFrame | None = None
-    _named = True, True  # whether the nodes and the layers have labels of the user's
+    _nodes_named = _layers_named = True  # if not, a multiplex is matched by position
 
     def __init__(
         self,
@@ -99,7 +90,8 @@ class Constraints:
         if nodes is None:
             nodes = _stated.node_labels([*(columns or []), blocks])
         nodes = None if nodes is None else make_index(nodes, "node")
-        self._named = nodes is not None, layers is not None or (per_layer and kinds is not None)
+        self._nodes_named = nodes is not None
+        self._layers_named = layers is not None or (per_layer and kinds is not None)
         n = _stated.count_nodes(n, [nodes, *(columns or []), blocks])
         self.nodes = make_index(nodes, "node", n)
         if per_layer:
@@ -112,7 +104,10 @@ class Constraints:
             raise ValueError("constraints need at least one layer")
 
         whole = self._read(links, columns, blocks)
-        self.parts = list(_split(whole)) if per_layer else [self._without_empty(whole)]
+        if per_layer:
+            self.parts = [_take(whole, [layer]) for layer in range(len(self.layers))]
+        else:
+            self.parts = [self._without_empty(whole)]
         for part in self.parts:
             check_possible(part, self.nodes)
 
@@ -155,7 +150,7 @@ class Constraints:
             from mxlib._directed.constraints import DirectedConstraints
 
             return DirectedConstraints(g, (law or "geometric") if strengths else "binary")
-        self = cls.__new__(cls)
+        self = cls.__new__(cls)  # __init__ is for stated numbers
         self.nodes, self.layers, self.node_data, self.per = g.nodes, g.layers, g.node_data, per
         self.family = _family(degrees, blocks is not None)
         if isinstance(blocks, str):
@@ -165,7 +160,7 @@ class Constraints:
             self.family = "degree correlations"
             partitions = [_partition(k, g.nodes) for _, k in g.degrees().items()]
         else:
-            partitions = [partition] * len(g.layers)
+            partitions = [partition] * (len(g.layers) if per == "layer" else 1)
         self._measure(g, partitions, degrees or degree_correlations)
         return self
 
@@ -186,6 +181,7 @@ class Constraints:
         seen = self.refit(g)
         if set(seen.kinds) != set(self.kinds):
             return False
+        # Stated multilinks may come in any order. The part of a layer has a single kind.
         order = seen.kinds.get_indexer(self.kinds) if self.per == "multilink" else [0]
         for wanted, found in zip(self.parts, seen.parts, strict=True):
             for x, y in (wanted.links, found.links), (wanted.degrees, found.degrees):
@@ -201,17 +197,16 @@ class Constraints:
             raise ValueError(
                 f"the constraints are {kinds[self.directed]}, the multiplex {kinds[g.directed]}"
             )
-        orders = []
-        for ours, theirs, named in zip(
-            (self.nodes, self.layers), (g.nodes, g.layers), self._named, strict=True
-        ):
+        for ours, theirs in (self.nodes, g.nodes), (self.layers, g.layers):
             if len(ours) != len(theirs):
                 raise ValueError(
                     f"the constraints have {len(ours)} {ours.name}s, the multiplex {len(theirs)}"
                 )
-            orders.append(ours if named and not ours.equals(theirs) else None)
-        g = g.binary() if g.weighted and self.law == "binary" else g
-        return g if all(order is None for order in orders) else g.select(orders[1], orders[0])
+        if self._nodes_named and not self.nodes.equals(g.nodes):
+            g = g.select(nodes=self.nodes)
+        if self._layers_named and not self.layers.equals(g.layers):
+            g = g.select(layers=self.layers)
+        return g.binary() if g.weighted and self.law == "binary" else g
 
     def __repr__(self) -> str:
         n, m = len(self.nodes), len(self.layers)
@@ -228,16 +223,21 @@ class Constraints:
     def _measure(
         self, g: Multiplex, partitions: list[tuple[Ints, pd.Index]], degrees: bool
     ) -> None:
+        """Fill in `kinds` and `parts`. A partition is the block of each node, and their labels."""
+        # For each part: which of the kinds it covers, then the ends and the kind of its links.
         if self.per == "layer":
-            self.kinds, layers = self.layers, enumerate(g.edges.split(len(self.layers)))
-            pieces = [(slice(a, a + 1), e.source, e.target, 0 * e.layer) for a, e in layers]
+            self.kinds = self.layers
+            pieces = [
+                (slice(a, a + 1), e.source, e.target, np.zeros_like(e.layer))
+                for a, e in enumerate(g.edges.split(len(self.layers)))
+            ]
         else:
             found = multilinks(g)
             self.kinds = multilink_index(found.names)
             pieces = [(slice(None), found.source, found.target, found.kind)]
         names, digits = self._describe()
         self.parts = []
-        for (these, i, j, kind), (block, blocks) in zip(pieces, partitions, strict=False):
+        for (these, i, j, kind), (block, blocks) in zip(pieces, partitions, strict=True):
             t = len(names[these])
             links = _between_blocks(block[i], block[j], kind, len(blocks), t)
             k = count_ends(g, i, j, kind, t, None).astype(float) if degrees else None
@@ -299,12 +299,10 @@ def _take(part: Part, kinds: Any) -> Part:
     )
 
 
-def _split(whole: Part) -> Iterator[Part]:
-    return (_take(whole, [t]) for t in range(len(whole.names)))
-
-
 def _family(degrees: bool, blocks: bool) -> str:
-    return " and ".join(["degrees"] * bool(degrees) + ["blocks"] * blocks) or "totals"
+    if degrees:
+        return "degrees and blocks" if blocks else "degrees"
+    return "blocks" if blocks else "totals"
 
 
 def _partition(labels: Any, nodes: pd.Index) -> tuple[Ints, pd.Index]:
@@ -314,6 +312,7 @@ def _partition(labels: Any, nodes: pd.Index) -> tuple[Ints, pd.Index]:
 
 
 def _between_blocks(one: Ints, other: Ints, kind: Ints, q: int, t: int) -> Floats:
+    """The (q, q, t) table of links, from the blocks at the two ends of each and its kind."""
     check_size(q * q * t, "the table of links between blocks", "Use fewer blocks or layers.")
     links = np.bincount((one * q + other) * t + kind, minlength=q * q * t).reshape(q, q, t)
     return (links + links.transpose(1, 0, 2)) / (1 + np.eye(q)[..., None])

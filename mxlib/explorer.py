@@ -33,20 +33,23 @@ class Control:
             self.texts, self.values = list(map(str, values)), list(values.values())
         else:
             self.values = [v.item() if isinstance(v, np.generic) else v for v in values]
-            self.texts = [f"{v:.10g}" if isinstance(v, Real) else str(v) for v in self.values]
+            self.texts = list(map(_text, self.values))
         if len(self.texts) < 2 or len(set(self.texts)) < len(self.texts):
             raise ValueError(f"control {label!r} needs two or more values, all different")
         self.start = 0 if start is None else self._find(start)
 
     def _find(self, start: Any) -> int:
-        text = f"{start:.10g}" if isinstance(start, Real) else str(start)
-        if text in self.texts:
-            return self.texts.index(text)
+        if _text(start) in self.texts:  # so 0.3 finds 0.1 + 0.2
+            return self.texts.index(_text(start))
         if start in self.values:
             return self.values.index(start)
         raise ValueError(
             f"control {self.label!r} starts at {start!r}, not in {listing(self.texts)}"
         )
+
+
+def _text(value: Any) -> str:
+    return f"{value:.10g}" if isinstance(value, Real) else str(value)
 
 
 class Slider(Control):

@@ -99,11 +99,13 @@ def multilinks(g: Multiplex) -> Multilinks:
     pairs, pair = _linked_pairs(g)
     m, layer = len(g.layers), g.edges.layer
     width = (m + 7) // 8
-    bits = np.zeros((len(pairs), width), dtype=np.uint8)  # eight layers to a byte
+    bits = np.zeros((len(pairs), width), dtype=np.uint8)  # a row for each pair, 8 layers to a byte
     np.bitwise_or.at(bits, (pair, layer // 8), (128 >> layer % 8).astype(np.uint8))
-    _, first, kind = np.unique(bits.view(f"V{width}")[:, 0], return_index=True, return_inverse=True)
+    rows = bits.view(f"V{width}")[:, 0]  # each row as one item, which sorts faster than axis=0
+    _, first, kind = np.unique(rows, return_index=True, return_inverse=True)
     digits = np.unpackbits(bits[first], axis=1, count=m)
-    order = np.lexsort((-np.arange(len(first)), digits.sum(axis=1)))  # "10", "01", "11"
+    # Fewest links first, and among equals the earlier layers first: "10", "01", "11".
+    order = np.lexsort((-np.arange(len(first)), digits.sum(axis=1)))
     names = [row.tobytes().decode() for row in digits[order] + ord("0")]
     source, target = np.divmod(pairs, len(g.nodes))
     return Multilinks(source, target, np.argsort(order)[kind], names)

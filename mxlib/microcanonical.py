@@ -32,7 +32,7 @@ from mxlib.estimate import Estimate
 from mxlib.multiplex import Multiplex
 
 DEFAULT_ERROR = 0.02
-STEPS = 5 * 10**8  # one unit of effort
+STEPS = 5 * 10**8  # of the Markov chain, in one unit of effort
 
 
 class Microcanonical(Ensemble):
@@ -98,7 +98,7 @@ class Microcanonical(Ensemble):
         rest = [part.law for part, found in zip(self._parts, known, strict=True) if found is None]
         results = [found for found in known if found is not None]
         generator, links = np.random.default_rng(rng), sum(x.part.totals().sum() for x in rest)
-        for law in rest:
+        for law in rest:  # they share the effort, and the squared error, by their links
             share = law.part.totals().sum() / links
             aim = (error or DEFAULT_ERROR) * np.sqrt(share)
             results.append(estimate(law, aim, error is not None, effort * STEPS * share, generator))
@@ -125,6 +125,7 @@ class Microcanonical(Ensemble):
         of steps that are valid. `correlation` is that of a link's presence in successive
         states of a trial run, and `slowest_link` its worst value among the links seen often
         enough to tell. The trial runs at half the default spacing, so samples do better.
+        `mixed` says whether the trial passed, and `verdict` says so in words.
         """
         index = self.constraints.layers if self.constraints.per == "layer" else ["multilinks"]
         return pd.DataFrame([part.report() for part in self._parts], index)
@@ -179,6 +180,7 @@ class _HardPart:
     def __init__(self, law: Law, spacing: int | None, share: float) -> None:
         self.law, self.spacing, self.share = law, spacing, share
         part = law.part
+        # With no degrees to meet, a member is just a deal of the links to the pairs.
         self.dealt = part.degrees is None or not part.degrees.any()
         if not (self.dealt or part.plain or part.member):  # nothing yet shows that a member exists
             if self.count == 0:
@@ -187,10 +189,11 @@ class _HardPart:
                     "but a full count finds no multiplex that meets them exactly"
                 )
             if self.count is None:
-                _ = self.start
+                _ = self.start  # which raises if it finds none
 
     @cached_property
     def count(self) -> int | None:
+        """The number of members, or None if counting them takes too long."""
         return 1 if self.law.is_certain() else counting.count(self.law.part, self.share)
 
     @cached_property

@@ -24,7 +24,7 @@ from mxlib.canonical import Canonical
 from mxlib.constraints import Constraints
 from mxlib.multiplex import Multiplex, check_multiplex
 
-STATES = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+STATES = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])  # (i → j in the first, j → i in the second)
 MAX_PAIRS = 10**6
 
 
@@ -53,9 +53,12 @@ class MinimalModel:
         check_size(n * n, "the minimal model", "Select fewer nodes.", MAX_PAIRS)
         i, j = self._pairs = np.nonzero(1 - np.eye(n))
         state, independent = self._states(g), Canonical(self._degrees)
-        p, q = independent.mean()[0, i, j], independent.mean()[1, j, i]
+        mean = independent.mean()
+        p, q = mean[0, i, j], mean[1, j, i]
         without_coupling = np.column_stack([(1 - p) * (1 - q), p * (1 - q), (1 - p) * q, p * q])
 
+        # The 4n + 1 constraints are the out- and in-degrees of the first layer, those of the
+        # second, and the reciprocated links. Each possible state of a pair adds to up to five.
         pair, option = np.nonzero(without_coupling)
         one, other = STATES[option].T
         feeds = [i[pair], n + j[pair], 2 * n + j[pair], 3 * n + i[pair], np.full(len(pair), 4 * n)]
@@ -115,10 +118,12 @@ class MinimalModel:
         )
 
     def _states(self, g: Multiplex) -> np.ndarray:
+        """The row of STATES that each ordered pair has in `g`."""
         a, (i, j) = self._degrees.align(g.select(self._degrees.layers)).to_numpy(), self._pairs
         return a[0, i, j] + 2 * a[1, j, i]
 
     def _layers(self, values: np.ndarray) -> Floats:
+        """Two values for each ordered pair, as two matrices."""
         (i, j), n = self._pairs, len(self._degrees.nodes)
         a = np.zeros((2, n, n))
         a[0, i, j], a[1, j, i] = values.T

@@ -274,6 +274,7 @@ class Multiplex:
         return all(map(np.array_equal, self._edges, other._edges))
 
     def __hash__(self) -> int:
+        """A sum over the links, so that it too ignores the order of the nodes."""
         node = pd.util.hash_array(np.array([hash(label) for label in self._nodes]))
         e = self._edges
         return hash(int((node[e.source] * node[e.target] * (e.layer + 1).astype(np.uint64)).sum()))

@@ -77,26 +77,31 @@ def reciprocity_slopes(g: Multiplex) -> pd.DataFrame:
 
 
 def totals(g: Multiplex) -> Floats:
+    """The total weight W of each layer, which is L if links are binary."""
     return np.bincount(g.edges.layer, g.edges.weight, len(g.layers)).astype(float)
 
 
 def normalised(minima: Floats, weights: Floats, layers: pd.Index) -> pd.DataFrame:
+    """2 Σ min / (W^α + W^β), labelled."""
     return pd.DataFrame(ratio(2 * minima, np.add.outer(weights, weights)), layers, layers)
 
 
 def summed_minima(g: Multiplex, reverse: bool) -> Floats:
     """Σ min(w^α_ij, w^β_ij) for every two layers, or with `reverse` Σ min(w^α_ij, w^β_ji)."""
-    (_require_direction if reverse else check_multiplex)(g)
+    check_multiplex(g)
+    if reverse:
+        _require_direction(g)
     e, n, m = g.edges, len(g.nodes), len(g.layers)
+    # The weights, with a row for each linked pair (i, j) and a column for each layer.
     pair, pairs = pd.factorize(e.source * n + e.target)
     one = other = sparse.csr_array((e.weight, (pair, e.layer)), shape=(len(pairs), m))
-    if reverse:
+    if reverse:  # set each row beside that of (j, i), if there is one
         back = pd.Index(pairs).get_indexer(pairs % n * n + pairs // n)
         one, other = one[back >= 0], one[back[back >= 0]]
     total, rows = np.zeros((m, m)), max(CHUNK // m, 1)
     for start in range(0, one.shape[0], rows):
         x, y = one[start : start + rows].tocsc(), other[start : start + rows].toarray()
-        for a in range(m):
+        for a in range(m):  # only where layer a has a link can the minimum be above zero
             these = slice(x.indptr[a], x.indptr[a + 1])
             total[a, a:] += np.minimum(y[x.indices[these], a:], x.data[these, None]).sum(axis=0)
     if not reverse:

@@ -13,17 +13,13 @@ class DirectedConstraints(Constraints):
     directed = True
 
     def __init__(self, g: Multiplex, law: str) -> None:
-        self.nodes, self.layers, self.kinds, self.node_data = (
-            g.nodes,
-            g.layers,
-            g.layers,
-            g.node_data,
-        )
-        self.per, self.parts, self.law = "layer", [], law
+        self.nodes, self.layers, self.node_data = g.nodes, g.layers, g.node_data
+        self.per, self.kinds, self.parts, self.law = "layer", g.layers, [], law
         self.family = f"in- and out-{'degrees' if law == 'binary' else 'strengths'}"
         self.data = self.align(g)
         e = self.data.edges
-        for at in np.flatnonzero(e.weight % 1)[:1] if law == "geometric" else []:
+        if law == "geometric" and (fractional := e.weight % 1 != 0).any():
+            at = fractional.argmax()
             ends = listing(g.nodes[[e.source[at], e.target[at]]])
             raise ValueError(
                 f"the geometric law counts whole units, but layer {show(g.layers[e.layer[at]])} "

@@ -38,6 +38,7 @@ def fit(links: Edges, n: int, law: WeightLaw) -> Layer:
     seen = np.bincount(cell, links.weight, c * c).astype(float).reshape(c, c)
     free = _free(seen, pairs, law)
     mean = np.where(free, 0.0, seen > 0)  # a pair that is not free is as it was seen
+    # A class with no free pair has none of its links (+inf), or all that it can have (-inf).
     multipliers = np.where([seen.any(axis=1), seen.any(axis=0)], -np.inf, np.inf)
     if free.any():
         rows, columns = free.any(axis=1), free.any(axis=0)
@@ -66,6 +67,7 @@ def _free(seen: Floats, pairs: Floats, law: WeightLaw) -> Bools:
 def _newton(seen: Floats, pairs: Floats, law: WeightLaw) -> tuple[Floats, Floats, Floats]:
     """The means and the multipliers that reproduce the row and column sums of `seen`."""
     out, into, free = seen.sum(axis=1), seen.sum(axis=0), pairs > 0
+    # The first guess gives each node the mean weight of its pairs; with weights it errs low.
     per_sender, per_receiver = out / pairs.sum(axis=1), into / pairs.sum(axis=0)
     if isinstance(law, Binary):
         density = out.sum() / pairs.sum()

@@ -20,6 +20,8 @@ CHUNK = 2**15  # entries that are worked on at a time, to stay in the processor'
 
 
 class DirectedModel:
+    """The work behind `Canonical`. `UndirectedModel` has the same methods for undirected links."""
+
     def __init__(self, constraints: DirectedConstraints) -> None:
         self.constraints, self.law = constraints, LAWS[constraints.law]
         n, layers = len(constraints.nodes), constraints.data.edges.split(len(constraints.layers))
@@ -59,6 +61,7 @@ class DirectedModel:
         return sum(_sum_over_pairs(x, self.law.variance(x.mean)) for x in self.layers)
 
     def links(self) -> float:
+        """The mean number of links in a sample."""
         return sum(_sum_over_pairs(x, self.law.presence(x.mean)) for x in self.layers)
 
     def samples(self, rng: np.random.Generator) -> Iterator[Edges]:
@@ -98,7 +101,8 @@ class DirectedModel:
         example = classes.member(np.arange(len(classes)))
         means = np.empty((len(self.layers), len(classes), len(classes)))
         for x, mean in zip(self.layers, means, strict=True):
-            mean[:] = x.mean[np.ix_(*2 * [x.classes.label[example]])]
+            own_class = x.classes.label[example]
+            mean[:] = x.mean[np.ix_(own_class, own_class)]
         return classes, means
 
     def minima(self, reverse: bool) -> Floats:

@@ -11,21 +11,19 @@ import numpy as np
 from mxlib._common import Floats, Ints, progress, ratio
 from mxlib._directed.fit import Covariance
 from mxlib._directed.model import DirectedModel
-from mxlib._directed.weights import Binary, WeightLaw
+from mxlib._directed.weights import Binary
 
 
 def moments(model: DirectedModel, reverse: bool, fitted: bool) -> tuple[Floats, Floats, Floats]:
     """For every two layers: the bias of the mean, the variance, and the size of a typical term."""
     (classes, means), law = model.joint, model.law
-    m, pairs = len(means), classes.ordered_pairs()
+    m, pairs, binary = len(means), classes.ordered_pairs(), isinstance(law, Binary)
     variance, third, explained, bias = np.zeros((4, m, m))
     for a in progress(range(m), "variance"):
         u = means[a]
-        if fitted:
-            covariance = Covariance(pairs * law.variance(u))
-            noise = (
-                None if isinstance(law, Binary) else _noise(covariance, u, pairs, classes.size, law)
-            )
+        own_variance = pairs * law.variance(u)
+        covariance = Covariance(own_variance) if fitted else None
+        noise = _noise(covariance, classes.size) if covariance and not binary else None
         for b in range(m):
             v = means[b].T if reverse else means[b]
             e = u if a == b and not reverse else law.minimum(u, v)
@@ -33,16 +31,17 @@ def moments(model: DirectedModel, reverse: bool, fitted: bool) -> tuple[Floats, 
             spread = pairs * law.variance(e)
             variance[a, b] = twice * spread.sum()
             third[a, b] = twice**2 * np.vdot(spread, law.skew(e))
-            if not fitted:
+            if covariance is None:
                 continue
-            slope = twice * (pairs * law.variance(u) * v if isinstance(law, Binary) else spread)
-            rows, columns = slope.sum(axis=1), slope.sum(axis=0)
+            # Regress O on the row and column sums of layer a, from its covariance with each weight.
+            with_weight = twice * (own_variance * v if binary else spread)
+            rows, columns = with_weight.sum(axis=1), with_weight.sum(axis=0)
             for_rows, for_columns = covariance.solve(rows, columns)
             explained[a, b] = rows @ for_rows + columns @ for_columns
-            if noise is not None:
-                own = pairs * law.variance(u) * law.skew(u) * (for_rows[:, None] + for_columns)
-                bias[a, b] = -np.vdot(noise, twice * spread * law.skew(e) - own) / 2
-    term = 1 + reverse * np.eye(m) if isinstance(law, Binary) else ratio(third, variance)
+            if noise is not None:  # the curvature of O in θ, less that of its regression
+                followed = own_variance * law.skew(u) * (for_rows[:, None] + for_columns)
+                bias[a, b] = -np.vdot(noise, twice * spread * law.skew(e) - followed) / 2
+    term = 1 + reverse * np.eye(m) if binary else ratio(third, variance)
     both = 1 - np.eye(m) / 2  # the diagonal has one layer to correct for, and not two
     left = variance - (explained + explained.T) * both
     if fitted and not reverse:
@@ -50,12 +49,11 @@ def moments(model: DirectedModel, reverse: bool, fitted: bool) -> tuple[Floats, 
     return (bias + bias.T) * both, np.where(left > 1e-7 * variance, left, 0), term
 
 
-def _noise(covariance: Covariance, u: Floats, pairs: Floats, size: Ints, law: WeightLaw) -> Floats:
+def _noise(covariance: Covariance, size: Ints) -> Floats:
     """The variance of the fitted a_i + b_j, for each pair of classes."""
-    c = len(u)
+    c = len(size)
     rows, cross = covariance.solve(np.eye(c), np.zeros((c, c)))
     columns = covariance.solve(np.zeros((c, c)), np.eye(c))[1]
     # That is for the mean multiplier of a class. Each node's own also differs from that mean.
-    variance = pairs * law.variance(u)
-    own = [np.nan_to_num(ratio(size - 1, variance.sum(axis=axis))) for axis in (1, 0)]
+    own = [np.nan_to_num(ratio(size - 1, covariance.variance.sum(axis=axis))) for axis in (1, 0)]
     return (rows.diagonal() + own[0])[:, None] + columns.diagonal() + own[1] + 2 * cross

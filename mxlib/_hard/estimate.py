@@ -38,6 +38,7 @@ def estimate(
         plan = _node_by_node(law, rng)
     else:
         plan = _annealed(law, steps, rng)
+    # The squared error is spread / runs. Take half as many again, since the pilot is rough.
     runs = max(int(min(1.5 * plan.spread / error**2, steps / plan.cost)), plan.fewest)
     found = _average(plan, runs, law)
     while insist and found.error > error:  # that count becomes the pilot of a longer one
@@ -57,6 +58,7 @@ def _node_by_node(law: Law, rng: np.random.Generator) -> Plan:
     degrees, label = degrees[order], law.options.classes.label[order]
     p = law.link_chance[np.ix_(label, label)]
     np.fill_diagonal(p, 0)
+    # later[i, j, r + 1] is the soft probability that j has r links to the nodes after i.
     later = np.zeros((len(p), len(p), degrees.max() + 2))
     later[-1, :, 1] = 1
     for i in range(len(p) - 1, 0, -1):

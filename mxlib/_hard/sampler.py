@@ -98,7 +98,8 @@ class Sampler:
                 valid, steps = chain.run(self.beta, allowed, rng, spacing)
                 if valid < spacing:
                     raise RuntimeError("the chain hardly ever returns to a valid multiplex")
-                keys = chain.keys()  # of very many, an arbitrary share is enough to judge by
+                # Of very many links, watch a share: the same in each state, picked by a remainder.
+                keys = chain.keys()
                 seen.append(keys[keys % 1009 < 1009 * MAX_WATCHED / len(keys)])
                 used += steps
             share = 2 * length * spacing / used
@@ -134,6 +135,7 @@ def _correlations(seen: list[Ints]) -> tuple[float, float]:
     link = np.cumsum(np.append(0, key[1:] != key[:-1]))
     present = np.bincount(link)
     stayed = np.bincount(link[1:], (key[1:] == key[:-1]) & (np.diff(time) == 1), len(present))
+    # How often a link would stay if states were independent, and how much more if they froze.
     by_chance = present * (present - 1) / states
     room = present * (states - 1) / states - by_chance
     if not room.any():

@@ -1,6 +1,6 @@
 """The book's real multiplexes. SOURCES.md, beside this file, has their credit and terms."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
@@ -85,7 +85,7 @@ def food_trade(*, weighted: bool = True) -> Multiplex:
     >>> mx.datasets.food_trade()
     <Multiplex: 124 nodes, 96 layers, 135,232 links, directed, weighted>
     """
-    table, short = _read("food_trade_links", "xz"), food_products()
+    table, short = _read("food_trade_links", ".csv.xz"), food_products()
     table["layer"] = table["product"].map(pd.Series(short.index, short.to_numpy()))
     g = Multiplex.from_edges(
         table,
@@ -112,7 +112,5 @@ def _with_attributes(name: str) -> Multiplex:
     return Multiplex.from_edges(_read(f"{name}_links"), directed=False, node_data=nodes)
 
 
-def _read(name: str, compression: str | None = None) -> pd.DataFrame:
-    suffix = f".csv.{compression}" if compression else ".csv"
-    with (files(__name__) / f"{name}{suffix}").open("rb") as file:
-        return pd.read_csv(file, keep_default_na=False, compression=compression)
+def _read(name: str, suffix: str = ".csv") -> pd.DataFrame:
+    return pd.read_csv(Path(__file__).with_name(name + suffix), keep_default_na=False)
