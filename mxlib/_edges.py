@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mxlib._common import Floats, Ints, Labels, listing, locate, make_index, show
+from mxlib._common import Bools, Floats, Ints, Labels, listing, locate, make_index, show
 
 
 class Edges(NamedTuple):
@@ -52,6 +52,17 @@ class Edges(NamedTuple):
         row = key // n
         layer = row // n
         return Edges(layer, row - layer * n, key - row * n, weight)
+
+    def repeated(self, n: int) -> Bools:
+        """The entries whose link has come before."""
+        return pd.Index(self.key(n)).duplicated()
+
+    def first_repeat(self, n: int, unequal: bool = False) -> Ints:
+        """All the entries of the first link that comes again, or again with an `unequal` weight."""
+        key, again = self.key(n), self.repeated(n)
+        if unequal and again.any():
+            again = pd.Series(self.weight).groupby(key).transform("first").to_numpy() != self.weight
+        return np.flatnonzero(np.isin(key, key[again][:1]))
 
     def merged(self, n: int, combine: np.ufunc) -> "Edges":
         """One entry for each link, with the weights of its repeats combined."""
@@ -150,7 +161,7 @@ def from_table(
     if weight is not None:
         _check_one_weight_each(edges, n, directed, table.index)
     edges = _links_only(edges)
-    if repeats := int(pd.Index(edges.key(n)).duplicated().sum()):
+    if repeats := int(edges.repeated(n).sum()):
         warnings.warn(f"merged {repeats} repeated row(s) into the links they repeat", stacklevel=3)
     return node_index, layer_index, (edges if directed else edges.upper()).merged(n, np.maximum)
 
@@ -179,20 +190,16 @@ def _check_one_weight_each(edges: Edges, n: int, directed: bool, rows: pd.Index)
     """Two weights for one link may be parts of a sum or copies; only their owner knows."""
     between = edges.source != edges.target
     edges, rows = edges.take(between), rows[between]
-    key = edges.key(n)
-    if (again := pd.Index(key).duplicated()).any():
+    if len(clash := edges.first_repeat(n)):
         raise ValueError(
-            f"rows {listing(rows[key == key[again][0]])} each give a weight to the same link; "
+            f"rows {listing(rows[clash])} each give a weight to the same link; "
             "sum them or drop the copies first"
         )
-    if not directed:
-        key = edges.upper().key(n)
-        differs = pd.Series(edges.weight).groupby(key).transform("first") != edges.weight
-        if differs.any():
-            raise ValueError(
-                f"rows {listing(rows[key == key[differs][0]])} give different weights to one "
-                "undirected link. If links have a direction, pass directed=True"
-            )
+    if not directed and len(clash := edges.upper().first_repeat(n, unequal=True)):
+        raise ValueError(
+            f"rows {listing(rows[clash])} give different weights to one undirected link. "
+            "If links have a direction, pass directed=True"
+        )
 
 
 def _links_only(edges: Edges) -> Edges:

@@ -81,7 +81,11 @@ class Draft:
         stated: Mapping[Any, bool],
         both_ways_usual: bool = False,
     ) -> Multiplex:
-        """`stated` holds the layers of which the file says whether they are directed."""
+        """`stated` holds the layers of which the file says whether they are directed.
+
+        With `both_ways_usual`, an undirected link that is listed each way needs no warning,
+        unless the file calls some layer directed and that direction is being dropped.
+        """
         n, m = len(self.nodes), len(self.layers)
         if not n or not m:
             raise self.file.error("the file lists no links")

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from mxlib._common import listing
 from mxlib.io._file import TextFile
-from mxlib.io._rows import SPACES, split
+from mxlib.io._rows import SPACES, Rows, parse, split
 
 SEPARATORS = ",", ";", "\t", "|"
 MAX_PREAMBLE = 1000  # lines above the header
@@ -19,8 +20,8 @@ class Header:
     names: list[str]
     separator: str
     line: int  # 0 if the names are not from the file
-    text: str = ""
-    end: int = 0
+    text: str = ""  # of that line
+    end: int = 0  # where in the file the next line starts
 
     def matches(self, wanted: Collection[str]) -> list[int]:
         """The columns with one of these names: in this letter case, or else in any."""
@@ -39,6 +40,16 @@ class Header:
             else f"there is no column {' or '.join(map(repr, wanted))} in {listing(self.names, 20)}"
         )
         raise self.file.error(f"{problem}; {advice or f'name one with {role}='}", self.line or ())
+
+    def preferred(self, role: str, choices: Sequence[str], advice: str = "") -> int:
+        """Like `column`, but of several matches the earliest of the `choices` wins."""
+        present = [name for name in choices if self.matches([name])]
+        return self.column(role, present[:1] or choices, advice)
+
+    def rows(self, **columns: Any) -> Rows:
+        """The rows below the header. The arguments are those of `parse`."""
+        layout = self.line + 1, self.separator, len(self.names)
+        return parse(self.file, self.body(), *layout, **columns)
 
     def body(self) -> bytes:
         """The text below the header, which comes again where files have been joined."""
@@ -61,10 +72,10 @@ def find_header(file: TextFile, wanted: Sequence[Collection[str]]) -> Header:
     lines = [line for line in islice(file.lines(), MAX_PREAMBLE + 1) if line[1].strip()]
     folded = [{fold(name) for name in names} for names in wanted]
     best, best_score = Header(file, [], ",", 0), (-1, False, 0)
-    for separators in SEPARATORS, (SPACES,):
+    for separators in SEPARATORS, (SPACES,):  # spaces last, or a title could pass for the header
         for number, text, start in lines:
             for separator in sorted(separators, key=text.count, reverse=True):
-                names = _trimmed(split(text, separator))
+                names = split(text, separator)
                 cells = set(map(fold, names))
                 found = sum(not cells.isdisjoint(usual) for usual in folded)
                 header = Header(
@@ -86,17 +97,11 @@ def supply_header(file: TextFile, names: Sequence[str]) -> Header:
     names = [str(name) for name in names]
     number, text, _ = next(line for line in file.lines() if line[1].strip(" \t,;"))
     for separator in (";", "\t", "|", ",", SPACES):
-        if len(cells := _trimmed(split(text, separator))) == len(names):
+        if len(cells := split(text, separator)) == len(names):
             if len({*map(fold, cells)} & {*map(fold, names), "source", "target", "from", "to"}) > 1:
                 raise file.error("the file has a header of its own; leave out header=", number)
             return Header(file, names, separator, 0)
     raise file.error(f"the row does not have the {len(names)} cells that header= names", number)
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
 
 
 def _note_rows_above(header: Header, above: list[tuple[int, str]]) -> None:

@@ -29,6 +29,7 @@ _SECTIONS = {
     "INTRALAYER EDGES": "EDGES",
     "INTERLAYER EDGES": "INTERLAYER EDGES",
 }
+_HEADING = re.compile(rb"(?im)^[ \t]*#[ \t]*(type|version|[^,\n]*)")  # "#TYPE x" has its value too
 _NUMERIC = "numeric", "double", "integer", "int"
 _TEXTUAL = "string", "text", "time"
 
@@ -39,31 +40,24 @@ class Sections:
     def __init__(self, file: TextFile) -> None:
         self.file = file
         self._parts: dict[str, list[tuple[int, bytes]]] = defaultdict(list)
-        data = file.data
-        if b"--" in data:
-            data = re.sub(rb"(?m)^[ \t]*--.*", b"", data)
+        data = re.sub(rb"(?m)^[ \t]*--.*", b"", file.data) if b"--" in file.data else file.data
         name, line, start = "EDGES", 1, 0
-        for begin, end in _headings(data):
-            self._parts[name].append((line, data[start:begin]))
-            line += data.count(b"\n", start, begin)
-            heading = re.match(rb"(?i)\s*#\s*(type|version|[^,\n]*)", data[begin:end])
-            assert heading
+        for heading in _HEADING.finditer(data):
+            self._parts[name].append((line, data[start : heading.start()]))
+            line += data.count(b"\n", start, heading.start())
             title = " ".join(heading[1].decode().upper().split())
             if title not in _SECTIONS:
                 raise file.error(
                     f"#{title} is no section of an .mpx file (-- starts a comment)", line
                 )
-            name, start = _SECTIONS[title], begin + heading.end()
+            name, start = _SECTIONS[title], heading.end()
         self._parts[name].append((line, data[start:]))
 
     def rows(self, name: str) -> Iterator[tuple[int, list[str]]]:
         """The line and the cells of each row, without the empty cells at its end."""
         for first, part in self._parts[name]:
             for line, text in enumerate(part.decode().split("\n"), first):
-                cells = split(text, ",") if '"' in text else [c.strip() for c in text.split(",")]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
+                if cells := split(text, ","):
                     yield line, cells
 
     def edges(self) -> tuple[int, bytes]:
@@ -72,8 +66,7 @@ class Sections:
         first, body = parts[0] if parts else (1, b"")
         for line, part in parts[1:]:
             body += b"\n" * (line - first - body.count(b"\n")) + part
-        ahead = len(body[:99]) - len(body[:99].lstrip(b"\n"))
-        return first + ahead, body[ahead:]
+        return first, body
 
 
 def read_mpx(file: TextFile, options: Options) -> Multiplex:
@@ -83,7 +76,7 @@ def read_mpx(file: TextFile, options: Options) -> Multiplex:
     multilayer = _is_multilayer(sections)
     declared = _attributes(sections, "EDGE ATTRIBUTES")
     stated = _layers(sections, multilayer)
-    start = 4 if multilayer else 3
+    start = 4 if multilayer else 3  # cells before the attributes: a,x,b,x or a,b,x
     draft = _links(sections, declared, start, options)
     actors, layers = _actors(sections)
     draft.list_layers(list(dict.fromkeys([*stated, *draft.layers, *layers])))
@@ -95,15 +88,6 @@ def read_mpx(file: TextFile, options: Options) -> Multiplex:
     weights = _weights(draft, declared, start, options)
     directions = {layer: way for layer, way in stated.items() if way is not None}
     return draft.finish(options, weights, directions, both_ways_usual=True)
-
-
-def _headings(data: bytes) -> Iterator[tuple[int, int]]:
-    at = data.find(b"#")
-    while at >= 0:
-        begin, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
-        if not data[begin:at].strip():
-            yield begin, end
-        at = data.find(b"#", end)
 
 
 def _is_multilayer(sections: Sections) -> bool:
@@ -204,11 +188,11 @@ def _weight_at(layer: Any, declared: Attributes, options: Options) -> int | None
 
 def _links(sections: Sections, declared: Attributes, start: int, options: Options) -> Draft:
     """The attributes of a row begin in column `start`."""
-    layers: list[Any] = [*declared, ""]  # "" stands for any layer with none of its own
-    extra = max(len(_of(layer, declared)) for layer in layers if layer is not None)
-    at = {_weight_at(layer, declared, options) for layer in layers if layer is not None}
+    layers = [*filter(None, declared), ""]  # "" stands for any layer with none of its own
+    extra = max(len(_of(layer, declared)) for layer in layers)
+    at = {_weight_at(layer, declared, options) for layer in layers}
     first, body = sections.edges()
-    if first == 1 and re.match(rb"(?i)(source *, *target|from *, *to) *, *layer\b", body):
+    if first == 1 and re.match(rb"(?i)\s*(source *, *target|from *, *to) *, *layer\b", body):
         raise sections.file.error("an .mpx file has no header; name a table .csv", first)
     rows = parse(
         sections.file,

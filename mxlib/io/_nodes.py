@@ -14,7 +14,6 @@ from mxlib.io._file import TextFile
 from mxlib.io._header import find_header
 from mxlib.io._numbers import decimal_mark, to_floats
 from mxlib.io._options import Options
-from mxlib.io._rows import parse
 from mxlib.io._stamp import find_stamp, unprotect
 
 NODE_COLUMNS = "node", "id", "nodeID", "name", "label", "actor"  # in order of preference
@@ -38,6 +37,7 @@ def add_nodes(draft: Draft, options: Options, integers: bool = False) -> None:
         where = "the index of nodes="
     else:
         table, where = pd.DataFrame(index=make_index(given, "node")), "nodes="
+    # An .mpx or CoMuNe file has attributes of its own. They stay, unless the table has the same.
     own = None if draft.node_data is None else draft.node_data.set_axis(map(str, draft.nodes))
     draft.list_nodes(make_index(table.index, "node").tolist(), where)
     draft.node_data = table
@@ -86,9 +86,9 @@ def attribute(texts: Sequence[str], separator: str = ",", decimal: str | None = 
 def _read(file: TextFile, options: Options, integers: bool) -> pd.DataFrame:
     usual = NODE_COLUMNS if options.node is None else [options.node]
     header = find_header(file, [usual])
-    key = header.column("node", next(([n] for n in usual if header.matches([n])), usual))
+    key = header.preferred("node", usual)
     width = len(header.names)
-    rows = parse(file, header.body(), header.line + 1, header.separator, width, names=range(width))
+    rows = header.rows(names=range(width))
     stamp_column, stamp = find_stamp(header) or (None, None)
     clean = unprotect if stamp else str
     names: list[Any] = [clean(name) for name in rows.texts(key)]

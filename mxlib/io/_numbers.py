@@ -19,6 +19,11 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 
 
+def check_decimal(decimal: str | None) -> None:
+    if decimal not in (None, ".", ","):
+        raise ValueError(f'decimal must be "." or ","; got {decimal!r}')
+
+
 def decimal_mark(texts: Iterable[str], separator: str) -> str | None:
     """The only decimal mark that suits these numbers, or None if both do or neither does.
 
@@ -28,6 +33,7 @@ def decimal_mark(texts: Iterable[str], separator: str) -> str | None:
     if not marked or (separator != ";" and not any("," in text for text in marked)):
         return "."
     plain = [text for text in marked if not _EITHER.fullmatch(text)]
+    # The marks that suit each number. A text that neither suits is left for `to_floats` to find.
     fits = {tuple(m for m in ".," if _NUMBER[m].fullmatch(text)) for text in plain} - {()}
     if len(fits) == 1:
         return fits.pop()[0]

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from mxlib.io._numbers import check_decimal
+
 
 @dataclass(frozen=True)
 class Options:
@@ -33,8 +35,7 @@ class Options:
                 )
         if self.repeats not in (None, "sum", "max"):
             raise ValueError(f'repeats must be "sum" or "max"; got {self.repeats!r}')
-        if self.decimal not in (None, ".", ","):
-            raise ValueError(f'decimal must be "." or ","; got {self.decimal!r}')
+        check_decimal(self.decimal)
 
     def given(self, *arguments: str) -> list[str]:
         return [argument for argument in arguments if getattr(self, argument) is not None]

@@ -1,7 +1,6 @@
 """From the rows of a file to distinct links, with a word on each row dropped or merged."""
 
 import numpy as np
-import pandas as pd
 
 from mxlib._common import Bools, Ints
 from mxlib._edges import Edges
@@ -24,12 +23,13 @@ def distinct_links(
         file.note(f"dropped {loop.sum()} self-loop(s): a link joins two nodes", lines[loop])
         edges, lines = edges.take(~loop), lines[~loop]
     links = _oriented(edges, undirected)
-    key = links.key(n)
-    if not np.diff(np.sort(key)).all():
-        again = pd.Index(edges.key(n)).duplicated()
-        back = pd.Index(key).duplicated() & ~again
+    if (zero := links.weight == 0).any():
+        file.note(f"dropped {zero.sum()} row(s) of weight 0, which is no link", lines[zero])
+    if not np.diff(np.sort(links.key(n))).all():  # the quickest test for any repeat
         if weighted and repeats is None:
-            _check_one_weight(file, edges, lines, n, key, again)
+            _check_one_weight(file, edges, links, lines, n)
+        again = edges.repeated(n)
+        back = links.repeated(n) & ~again
         how = {"sum": ", adding them up", "max": ", keeping the largest weight"}.get(repeats or "")
         if again.any():
             how_else = how or '; repeats="sum" would count them as weights'
@@ -38,42 +38,31 @@ def distinct_links(
             how_else = how or "; if links have a direction, pass directed=True"
             message = f"merged {back.sum()} row(s) that list an undirected link the other way"
             file.note(message + how_else, lines[back])
-        _note_zeros(file, links, lines)
         links = links.merged(n, np.add if repeats == "sum" else np.maximum)
         if np.isinf(links.weight).any():
             raise file.error("the sum of a link's weights is too large to hold; use a larger unit")
-    else:
-        _note_zeros(file, links, lines)
-    return links if links.weight.all() else links.take(links.weight > 0)
+    return links.take(links.weight > 0) if zero.any() else links
 
 
 def _oriented(edges: Edges, undirected: Bools) -> Edges:
-    if undirected.all() or not undirected.any():
-        return edges.upper() if undirected.any() else edges
-    pairs = zip(edges.upper(), edges, strict=True)
-    return Edges(*(np.where(undirected[edges.layer], *pair) for pair in pairs))
+    """The same rows, with the lower node first wherever the layer is undirected."""
+    if not (turn := undirected[edges.layer] & (edges.source > edges.target)).any():
+        return edges
+    i, j = edges.source, edges.target
+    return edges._replace(source=np.where(turn, j, i), target=np.where(turn, i, j))
 
 
-def _note_zeros(file: TextFile, edges: Edges, lines: Ints) -> None:
-    if (zero := edges.weight == 0).any():
-        file.note(f"dropped {zero.sum()} row(s) of weight 0, which is no link", lines[zero])
-
-
-def _check_one_weight(
-    file: TextFile, edges: Edges, lines: Ints, n: int, key: Ints, again: Bools
-) -> None:
+def _check_one_weight(file: TextFile, edges: Edges, oriented: Edges, lines: Ints, n: int) -> None:
     """Two weights for one link may be parts of a sum or copies; only their owner knows."""
-    if again.any():
-        listed = edges.key(n)
+    if len(clash := edges.first_repeat(n)):
         raise file.error(
             'each of these rows gives a weight to the same link; pass repeats="sum" if they are '
             'parts of a total, or repeats="max" if they are copies',
-            lines[listed == listed[again][0]],
+            lines[clash],
         )
-    differs = pd.Series(edges.weight).groupby(key).transform("first").to_numpy() != edges.weight
-    if differs.any():
+    if len(clash := oriented.first_repeat(n, unequal=True)):
         raise file.error(
             "these rows give different weights to one undirected link; pass directed=True if "
             'links have a direction, or else repeats="sum" or repeats="max"',
-            lines[key == key[differs][0]],
+            lines[clash],
         )

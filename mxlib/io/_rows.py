@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from mxlib._common import Bools, Floats, Ints
+from mxlib.io import _names
 from mxlib.io._file import TextFile
 from mxlib.io._numbers import decimal_mark, to_floats
 
 SPACES = " "  # as a separator: any run of spaces and tabs
 _SAMPLE = 200  # rows that are looked at to choose how each column is parsed
-_MIX = 0x9E3779B97F4A7C15  # similar names crowd pandas' hash table until multiplied by this
 
 # Before 3.1, pandas' default parser could miss the last digit of a number.
 _EXACT_BY_DEFAULT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
@@ -49,18 +49,7 @@ class Rows:
 
         Spaces round a name do not count, and a blank cell has the code -1.
         """
-        cells = [self.columns[column] for column in columns]
-        if all(c.dtype.kind == "S" for c in cells):
-            codes, found = _factorize_short(np.concatenate(cells))
-        else:
-            codes, found = _factorize(cells)
-        names = list(map(str.strip, found))
-        if names != found or any(c.dtype.kind != "S" for c in cells):
-            position = {name: i for i, name in enumerate(sorted(dict.fromkeys(names)))}
-            codes, names = np.array([position[n] for n in names], int)[codes], list(position)
-        if names[:1] == [""]:
-            codes, names = codes - 1, names[1:]
-        return codes.reshape(len(columns), -1), names
+        return _names.numbered([self.columns[column] for column in columns])
 
     def texts(self, column: int) -> list[str]:
         (codes,), names = self.names(column)
@@ -95,8 +84,13 @@ class Rows:
 
 
 def split(line: str, separator: str) -> list[str]:
-    """The cells of a single line."""
-    cells = next(_records(line[: csv.field_size_limit()].encode(), separator), (0, []))[1]
+    """The cells of a single line, without any empty ones at its end."""
+    if '"' in line or separator == SPACES:
+        _, cells = next(_records(line[: csv.field_size_limit()].encode(), separator), (0, []))
+    else:
+        cells = line.split(separator)
+    while cells and not cells[-1].strip():
+        cells.pop()
     return [cell.strip() for cell in cells]
 
 
@@ -114,12 +108,12 @@ def parse(
     """The rows of `body`, a part of `file`, of which only `names` and `numbers` will be used."""
     sample = [cells for _, cells in islice(_checked(file, body, first_line, separator), _SAMPLE)]
     seen = [[row[c] for row in sample if c < len(row)] for c in range(width)]
-    types = dict.fromkeys(range(max([width, *map(len, sample)])), "S8")
-    types |= {c: _type_for_names(seen[c]) for c in names}
+    types = dict.fromkeys(range(max([width, *map(len, sample)])), "S8")  # enough to see a blank
+    types |= {c: _names.column_type(seen[c]) for c in names}
     mark = decimal or _evident_mark([cell.strip() for c in numbers for cell in seen[c]], separator)
     types |= dict.fromkeys(numbers, "float" if mark else "category")
     columns = _columns(file, body, first_line, separator, types, mark or ".")
-    if cut := [c for c in names if _cut_short(columns[c])]:
+    if cut := [c for c in names if _names.cut_short(columns[c])]:
         types |= dict.fromkeys(cut, "category")
         columns = _columns(file, body, first_line, separator, types, mark or ".")
     lines = _lines(file, body, first_line, separator, len(columns[0]))
@@ -128,18 +122,6 @@ def parse(
         if not (blank := rows.blank(column)).all():
             raise file.error(_too_wide(width, separator), rows.lines[~blank][0])
     return rows
-
-
-def _type_for_names(sample: list[str]) -> str:
-    """Bytes of a fixed width, with room to spare, or strings if the names are long."""
-    longest = max((len(cell.encode()) for cell in sample), default=0)
-    width = 8 if longest < 8 else (longest + longest // 3) // 8 * 8 + 8
-    return f"S{width}" if width <= 48 else "category"
-
-
-def _cut_short(cells: Any) -> bool:
-    """Whether some name fills its width, and so may have lost its end."""
-    return cells.dtype.kind == "S" and cells.view(np.uint8).reshape(-1, cells.itemsize)[:, -1].any()
 
 
 def _evident_mark(sample: list[str], separator: str) -> str | None:
@@ -151,7 +133,7 @@ def _evident_mark(sample: list[str], separator: str) -> str | None:
 def _columns(
     file: TextFile, body: bytes, first: int, separator: str, types: dict[int, str], decimal: str
 ) -> list[Any]:
-    """Short names stay bytes, which is several times faster than making strings."""
+    """The one call of pandas, repeated with other `types` if some row does not fit these."""
     numbers = [column for column, kind in types.items() if kind == "float"]
     ruler = separator.join(['""'] * len(types)).encode() + b"\n"  # sets the width for pandas
     try:
@@ -231,6 +213,7 @@ def _checked(file: TextFile, body: bytes, first: int, separator: str) -> Iterato
 
 
 def _lines(file: TextFile, body: bytes, first: int, separator: str, rows: int) -> Ints:
+    """The line on which each row starts. Only a quoted cell can make a row longer than a line."""
     if b'"' not in body or body.count(b"\n") == rows:
         return np.arange(first, first + rows)
     lines, suspects = [], []
@@ -253,32 +236,3 @@ def _without_empty(rows: Rows) -> Rows:
         if empty.any():
             empty = empty & rows.blank(column)
     return rows.take(~empty) if empty.any() else rows
-
-
-def _factorize_short(cells: np.ndarray) -> tuple[Ints, list[str]]:
-    """Number the names by a hash of their bytes, eight at a time, and check that none collide."""
-    words = cells.view(np.uint64).reshape(-1, cells.itemsize // 8)
-    mixed = words[:, 0] * np.uint64(_MIX)
-    for word in words.T[1:]:
-        mixed = ((mixed >> np.uint64(32)) ^ mixed ^ word) * np.uint64(_MIX)
-    codes, distinct = pd.factorize(mixed, size_hint=2**18)
-    found = np.empty(len(distinct), cells.dtype)
-    found[codes] = cells
-    if cells.itemsize > 8 and (found[codes].view(np.uint64) != words.ravel()).any():
-        found, codes = np.unique(cells, return_inverse=True)
-    order = np.lexsort(found.view(">u8").reshape(-1, words.shape[1]).T[::-1])
-    return np.argsort(order)[codes], list(map(bytes.decode, found[order].tolist()))
-
-
-def _factorize(columns: list[Any]) -> tuple[Ints, list[str]]:
-    """Codes into a list of names in which a name may come more than once."""
-    all_codes, all_names = [], list[str]()
-    for cells in columns:
-        if cells.dtype.kind == "S":
-            codes, names = _factorize_short(cells)
-        else:
-            codes, used = pd.factorize(cells.codes)
-            names = np.append(cells.categories.to_numpy(dtype=object), "")[used].tolist()
-        all_codes.append(codes + len(all_names))
-        all_names += names
-    return np.concatenate(all_codes), all_names

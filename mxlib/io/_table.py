@@ -10,7 +10,6 @@ from mxlib.io._file import TextFile
 from mxlib.io._header import Header, find_header, supply_header
 from mxlib.io._nodes import add_nodes, as_integers, check_names
 from mxlib.io._options import Options
-from mxlib.io._rows import parse
 from mxlib.io._stamp import Stamp, find_stamp, unprotect
 from mxlib.multiplex import Multiplex
 
@@ -26,12 +25,7 @@ def read_table(file: TextFile, options: Options) -> Multiplex:
     if len({*ends, weight}) < 4:
         raise file.error("source=, target=, layer= and weight= must name different columns")
     role, stamp = find_stamp(header) or (None, None)
-    rows = parse(
-        file,
-        file.data[header.end :] if stamp else header.body(),
-        header.line + 1,
-        header.separator,
-        len(header.names),
+    rows = header.rows(
         names=ends if role is None else [*ends, role],
         numbers=[] if weight is None else [weight],
         decimal=options.decimal,

@@ -13,6 +13,7 @@ from mxlib._edges import Edges
 from mxlib.io._file import FilePath, TextFile
 from mxlib.io._header import Header, find_header
 from mxlib.io._nodes import check_names
+from mxlib.io._numbers import check_decimal
 from mxlib.io._rows import Rows, parse
 from mxlib.multiplex import Multiplex
 
@@ -64,8 +65,7 @@ def read_baci(
       source target layer  weight
     0      4      8    01     3.5
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ","; got {decimal!r}')
+    check_decimal(decimal)
     year = None if year is None else whole_number(year, "year")
     file = TextFile(path, encoding)
     flows = _flows(file, year, decimal)
@@ -104,6 +104,7 @@ def _flows(file: TextFile, year: int | None, decimal: str | None) -> pd.DataFram
         sums.append(_summed(table))
         loops.append(rows.lines[exporter == importer])
         zeros.append(rows.lines[(value == 0) & (exporter != importer)])
+        # One number for the two countries and the product, whose code is read in base 36.
         products.append(((exporter * 10**4 + importer) * 36**6 + product, rows.lines))
     _check_year(file, year, sorted(years))
     keys, lines = map(np.concatenate, zip(*products, strict=True))
@@ -168,9 +169,8 @@ def _names(file: TextFile, codes: list[int]) -> list[str]:
     header = find_header(file, [_CODE, _NAME])
     advice = "countries= must be BACI's table of country codes"
     code = header.column("code", _CODE, advice)
-    name = header.column("name", next(([n] for n in _NAME if header.matches([n])), _NAME), advice)
-    layout = header.line + 1, header.separator, len(header.names)
-    rows = parse(file, header.body(), *layout, names=[code, name])
+    name = header.preferred("name", _NAME, advice)
+    rows = header.rows(names=[code, name])
     listed = _whole(rows, code, "country code").tolist()
     check_names(file, listed, rows.lines, "country code")
     known = dict(zip(listed, rows.texts(name), strict=True))
