@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mxlib._common import make_index
+from mxlib._common import Ints, listing, make_index
 from mxlib.io._draft import Draft
 from mxlib.io._file import TextFile
 from mxlib.io._header import find_header
@@ -18,6 +18,7 @@ from mxlib.io._stamp import find_stamp, unprotect
 
 NODE_COLUMNS = "node", "id", "nodeID", "name", "label", "actor"  # in order of preference
 NO_NUMBER = "", "NA", "NaN", "nan"
+_SUMMARY = re.compile(r"(?i)((grand|sub)[ -]?)?(totals?|sum|average|mean|count)(\s*[:(=].*)?")
 _CODE = re.compile(r"0\d+|\d{16,}")  # 007, and digits too many for a float
 
 
@@ -30,7 +31,8 @@ def add_nodes(draft: Draft, options: Options, integers: bool = False) -> None:
         return
     if isinstance(given, str | os.PathLike):
         file = draft.file.companion(given)
-        table = _read(file, options, integers)
+        table, lines = _read(file, options, integers)
+        _check_foot(file, table, lines, draft.nodes)
         where = f"{file.path.name}; if the names are in another column, name it with node="
     elif isinstance(given, pd.DataFrame):
         table = given if options.node is None else given.set_index(options.node)
@@ -83,7 +85,8 @@ def attribute(texts: Sequence[str], separator: str = ",", decimal: str | None = 
     return [text or np.nan for text in texts]
 
 
-def _read(file: TextFile, options: Options, integers: bool) -> pd.DataFrame:
+def _read(file: TextFile, options: Options, integers: bool) -> tuple[pd.DataFrame, Ints]:
+    """The attributes, indexed by node, and the line of each node."""
     usual = NODE_COLUMNS if options.node is None else [options.node]
     header = find_header(file, [usual])
     key = header.preferred("node", usual)
@@ -100,4 +103,28 @@ def _read(file: TextFile, options: Options, integers: bool) -> pd.DataFrame:
     check_names(file, titles, [header.line] * len(titles), "column")
     columns = [attribute(rows.texts(c), header.separator, options.decimal) for c in others]
     columns = [[clean(x) if isinstance(x, str) else x for x in column] for column in columns]
-    return pd.DataFrame(dict(zip(titles, columns, strict=True)), index=names)
+    return pd.DataFrame(dict(zip(titles, columns, strict=True)), index=names), rows.lines
+
+
+def _check_foot(file: TextFile, table: pd.DataFrame, lines: Ints, known: list[Any]) -> None:
+    """A spreadsheet's Total or footnote would become a node, and so change N and every result.
+
+    Only the rows below the last node that the file of links knows are suspects.
+    """
+    real = np.flatnonzero(table.index.map(str).isin(list(map(str, known))))
+    start = real.max(initial=-1) + 1
+    foot, lines = table.iloc[start:], lines[start:]
+    for name, line in zip(foot.index, lines, strict=True):
+        if _SUMMARY.fullmatch(str(name)):
+            raise file.error(
+                f"{name!r} has no links and looks like a summary of the table, not a node. "
+                "Delete the row or, if it is a node, move it above one that has links",
+                line,
+            )
+    bare = foot.isna().all(axis=1).to_numpy()
+    if bare.any() and table.iloc[:start].notna().any(axis=None):
+        file.note(
+            f"{listing(foot.index[bare], 5)} has no links and no attributes, but counts as a "
+            "node; if it is a footnote, delete it",
+            lines[bare],
+        )

@@ -210,3 +210,29 @@ def test_memory_follows_the_links(save):
     tracemalloc.stop()
     assert g.links().sum() == 20_000
     assert peak < 20_000 * 1000
+
+
+STAFF = "name,age\nAnn,30\nBo,40\nNA,50\nZoë Longname,60\nAlone,20\n"
+
+
+@pytest.mark.parametrize(
+    "foot", ["Total,200", "TOTAL:,200", "Grand Total,200\nSource: HR,", "Total (5),", "Average,40"]
+)
+def test_a_summary_row_is_not_taken_for_a_node(save, foot):
+    with pytest.raises(ValueError, match="staff.csv, line 7: .* looks like a summary"):
+        mx.read(save(CLEAN), directed=True, nodes=save(STAFF + foot, "staff.csv"))
+
+
+def test_a_node_may_be_called_total(save, tmp_path):
+    last = save(STAFF + "Total,1\n", "staff.csv")
+    assert len(mx.read(save(CLEAN + "Total,Bo,work,1\n"), directed=True, nodes=last).nodes) == 6
+    moved = save(STAFF.replace("Ann", "Total,1\nAnn"), "staff.csv")
+    g = mx.read(save(CLEAN), directed=True, nodes=moved)
+    g = g.select(nodes=g.nodes[::-1])
+    mx.write(g, tmp_path / "g.csv", nodes=tmp_path / "n.csv")
+    assert mx.read(tmp_path / "g.csv", nodes=tmp_path / "n.csv").nodes[-1] == "Total"
+
+
+def test_a_row_that_may_be_a_footnote_is_reported(save):
+    with pytest.warns(UserWarning, match="line 8: 'Source: HR' has no links and no attributes"):
+        mx.read(save(CLEAN), directed=True, nodes=save(STAFF + "\nSource: HR\n", "staff.csv"))
