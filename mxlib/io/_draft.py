@@ -1,5 +1,6 @@
 """A multiplex on its way out of a file: the steps that all the formats share."""
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from mxlib.io._options import Options
 from mxlib.io._repeats import distinct_links
 from mxlib.io._rows import Rows
 from mxlib.multiplex import Multiplex
+
+_ALIKE = "differ only in letter case, spacing or how they were typed"
 
 
 class Draft:
@@ -58,6 +61,11 @@ class Draft:
     def list_layers(self, listed: Sequence[Hashable], where: str = "the list of layers") -> None:
         at = self._positions(self.layers, listed, "layer", where, self.edges.layer)
         self.edges, self.layers = self.edges._replace(layer=at[self.edges.layer]), list(listed)
+
+    def note_look_alikes(self) -> None:
+        for kind, names in ("node", self.nodes), ("layer", self.layers):
+            if pairs := _look_alikes(names):
+                self.file.note(f"these {kind}s {_ALIKE}, and are kept apart: {listing(pairs, 5)}")
 
     def select_layers(self, wanted: Any) -> None:
         """Keep the layers that `layers=` names, and all the nodes."""
@@ -137,6 +145,21 @@ class Draft:
         at = make_index(map(str, listed), kind).get_indexer([str(name) for name in names])
         if (at < 0).any():
             rows = np.any([at[codes] < 0 for codes in uses], axis=0)
-            unknown = listing(name for name, i in zip(names, at, strict=True) if i < 0)
-            raise self.file.error(f"{kind} {unknown} is not in {where}", self.rows.lines[rows])
+            unknown = [name for name, i in zip(names, at, strict=True) if i < 0]
+            message = f"{kind} {listing(unknown)} is not in {where}"
+            if pairs := _look_alikes(list(map(str, [*unknown, *listed]))):
+                message += f". These {_ALIKE}: {listing(pairs, 5)}"
+            raise self.file.error(message, self.rows.lines[rows])
         return at
+
+
+def _look_alikes(names: list[str]) -> list[tuple[str, str]]:
+    """Work and work, or 7 and 7.0, are two names, though probably not on purpose."""
+    text = "\0".join([*names, ""])  # one long string is much quicker than a million short ones
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    plain = plain.replace(".0\0", "\0").replace(".\0", "\0").replace("  ", " ")
+    if plain == text or len(set(keys := plain.split("\0")[:-1])) == len(names):
+        return []
+    first: dict[str, str] = {}
+    pairs = [(first.setdefault(key, name), name) for key, name in zip(keys, names, strict=True)]
+    return [(one, other) for one, other in pairs if one != other]

@@ -81,6 +81,7 @@ def read_mpx(file: TextFile, options: Options) -> Multiplex:
     actors, layers = _actors(sections)
     draft.list_layers(list(dict.fromkeys([*stated, *draft.layers, *layers])))
     draft.list_nodes(list(dict.fromkeys([*actors, *draft.nodes] if actors else draft.nodes)))
+    draft.note_look_alikes()
     if any(actors.values()):
         draft.node_data = pd.DataFrame([actors.get(node, {}) for node in draft.nodes])
     add_nodes(draft, options)

@@ -1,6 +1,5 @@
 """Edge tables: a header, and then a row for each link."""
 
-import unicodedata
 from collections.abc import Collection
 from typing import Any
 
@@ -31,11 +30,9 @@ def read_table(file: TextFile, options: Options) -> Multiplex:
         decimal=options.decimal,
     )
     draft = Draft(rows, source, target, layer, role)
+    draft.note_look_alikes()
     if stamp:
         _restore_labels(draft, stamp)
-    else:
-        _note_look_alikes(file, draft.nodes, "node")
-        _note_look_alikes(file, draft.layers, "layer")
     add_nodes(draft, options, integers=bool(stamp and stamp.integer_nodes))
     draft.select_layers(options.layers)
     weights = None if weight is None else draft.rows.weights(weight)
@@ -79,21 +76,6 @@ def _weight_column(header: Header, options: Options, taken: list[int]) -> int | 
             "or weight=False to ignore it"
         )
     return None
-
-
-def _note_look_alikes(file: TextFile, names: list[str], kind: str) -> None:
-    """Work and work, or 7 and 7.0, are two names, though probably not on purpose."""
-    text = "\0".join(names) + "\0"
-    plain = unicodedata.normalize("NFKC", text).casefold()
-    plain = plain.replace(".0\0", "\0").replace(".\0", "\0").replace("  ", " ")
-    if plain == text or len(set(keys := plain.split("\0")[:-1])) == len(names):
-        return
-    first: dict[str, str] = {}
-    pairs = [(first.setdefault(key, name), name) for key, name in zip(keys, names, strict=True)]
-    file.note(
-        f"these {kind}s differ only in letter case, spacing or how they were typed, and are kept "
-        f"apart: {listing((pair for pair in pairs if pair[0] != pair[1]), 5)}"
-    )
 
 
 def _restore_labels(draft: Draft, stamp: Stamp) -> None:

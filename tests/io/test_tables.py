@@ -236,3 +236,21 @@ def test_a_node_may_be_called_total(save, tmp_path):
 def test_a_row_that_may_be_a_footnote_is_reported(save):
     with pytest.warns(UserWarning, match="line 8: 'Source: HR' has no links and no attributes"):
         mx.read(save(CLEAN), directed=True, nodes=save(STAFF + "\nSource: HR\n", "staff.csv"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("edited.csv", "source,target,layer,mxlib 1 directed\nAnn,Bo,x,\nann,Bo,x,\n"),
+        ("typed.mpx", "#ACTORS\nAnn\nBo\n#EDGES\nann,Bo,x\n"),
+    ],
+)
+def test_look_alikes_are_reported_in_stored_forms_too(save, name, text):
+    with pytest.warns(UserWarning, match=r"nodes differ only.*\('Ann', 'ann'\)"):
+        mx.read(save(text, name), directed=True)
+
+
+def test_a_node_typed_another_way_in_its_table_is_pointed_out(save):
+    nodes = save(STAFF.replace("ë", "e\u0308"), "staff.csv")
+    with pytest.raises(ValueError, match="is not in staff.csv.*how they were typed: .*Longname"):
+        mx.read(save(CLEAN), directed=True, nodes=nodes)
