@@ -1,5 +1,6 @@
 """A multiplex on its way out of a file: the steps that all the formats share."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from mxlib.io._rows import Rows
 from mxlib.multiplex import Multiplex
 
 _ALIKE = "differ only in letter case, spacing or how they were typed"
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
 
 
 class Draft:
@@ -66,6 +68,11 @@ class Draft:
         for kind, names in ("node", self.nodes), ("layer", self.layers):
             if pairs := _look_alikes(names):
                 self.file.note(f"these {kind}s {_ALIKE}, and are kept apart: {listing(pairs, 5)}")
+            if rounded := [name for name in names if "E+" in name and _ROUNDED.fullmatch(name)]:
+                self.file.note(
+                    f"{kind} {listing(rounded, 5)} looks like a code that a spreadsheet has "
+                    f"rounded, which can merge {kind}s; save that column as text"
+                )
 
     def select_layers(self, wanted: Any) -> None:
         """Keep the layers that `layers=` names, and all the nodes."""

@@ -79,8 +79,10 @@ def attribute(texts: Sequence[str], separator: str = ",", decimal: str | None = 
     if values and decimal and not any(map(_CODE.fullmatch, values)):
         if all(re.fullmatch(r"-?[0-9]+", text) for text in texts):
             return [int(text) for text in texts]
-        plain = separator != "," or not any("," in text for text in values)  # "1,2" is a list
-        if plain and not np.isnan(to_floats(values, decimal)).any():
+        # Between commas, "1,2" is more likely a list than a number; "1,200.5" is a number.
+        with_comma = [text for text in values if "," in text]
+        lists = separator == "," and with_comma and not any("." in text for text in with_comma)
+        if not lists and not np.isnan(to_floats(values, decimal)).any():
             return to_floats(texts, decimal).tolist()
     return [text or np.nan for text in texts]
 

@@ -254,3 +254,14 @@ def test_a_node_typed_another_way_in_its_table_is_pointed_out(save):
     nodes = save(STAFF.replace("ë", "e\u0308"), "staff.csv")
     with pytest.raises(ValueError, match="is not in staff.csv.*how they were typed: .*Longname"):
         mx.read(save(CLEAN), directed=True, nodes=nodes)
+
+
+def test_codes_that_a_spreadsheet_has_rounded_are_reported(save):
+    with pytest.warns(UserWarning, match=r"'4.47701E\+11' looks like a code"):
+        mx.read(save("from,to,layer\n4.47701E+11,a,x\n4.47701E+11,b,x\n"), directed=True)
+
+
+def test_attributes_with_thousands_marks_are_numbers_and_lists_are_not(save):
+    nodes = save('id,pay,teams\na,"1,200.5","1,2"\nb,900,3\n', "staff.csv")
+    g = mx.read(save("from,to,layer\na,b,x\n"), directed=True, nodes=nodes)
+    assert g.node_data.to_dict("list") == {"pay": [1200.5, 900], "teams": ["1,2", "3"]}
