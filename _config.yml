@@ -39,6 +39,7 @@ sphinx:
     autodoc_typehints: none
     default_role: code
     napoleon_use_ivar: true
+    napoleon_use_param: false # which would repeat one description for each name in "source, target"
     toc_object_entries: false
     latex_domain_indices: false
     latex_elements:

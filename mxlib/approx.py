@@ -4,7 +4,8 @@ Each takes `Constraints` and mirrors something that `Canonical` or `Microcanonic
 properly. They are here to be studied and compared, and nothing else in the library falls
 back on them. Those for degrees need every k_i ≪ √(2L), and do not check it.
 
-Below, ⟨k⟩ is an average over the nodes, κ = ⟨k²⟩/⟨k⟩, and π(k) = kᵏ e⁻ᵏ / k!. For multilinks,
+Below, ⟨k⟩ is an average over the nodes (the book writes a bar),
+κ = ⟨k²⟩/⟨k⟩, and π(k) = kᵏ e⁻ᵏ / k!. For multilinks,
 
     X = ½ Σ_{m<m'} ⟨k^m k^m'⟩² / (⟨k^m⟩ ⟨k^m'⟩)
 

@@ -48,7 +48,7 @@ class Canonical(Ensemble):
 
     @property
     def multipliers(self) -> Any:
-        """The Lagrange multipliers λ, with the paper's sign: a larger λ means fewer links.
+        """The Lagrange multipliers λ, with the paper's sign, so that a larger λ means fewer links.
 
         For totals this is a Series over the layers or multilinks. Otherwise it is a
         DataFrame with those as columns, and a row for each node (degrees) or each pair of

@@ -28,11 +28,14 @@ class Comparison:
 
     Attributes
     ----------
-    observed, expected
-        The measure of the data, and its mean under the null.
-    z, pvalue
-        The gap between them in standard deviations, and the chance of one as large.
-        Both are NaN where the null fixes the measure.
+    observed
+        The measure of the data.
+    expected
+        Its mean under the null.
+    z
+        The excess over that mean, in standard deviations. NaN where the null fixes the measure.
+    pvalue
+        The chance, under the null, of a result at least as extreme. NaN in the same places.
     method : str
         The null, and how the numbers were found.
     """
@@ -46,7 +49,7 @@ class Comparison:
 
     @property
     def rescaled(self) -> Any:
-        """(observed - expected) / (1 - expected): μ or ρ of (G10) and (G15). NaN where 0/0."""
+        """μ or ρ of (G10) and (G15), (observed - expected) / (1 - expected). NaN where 0/0."""
         if not self._rescalable:
             raise AttributeError("rescaled is for multiplexity, multireciprocity and reciprocity")
         room = 1 - np.asarray(self.expected)
@@ -122,18 +125,21 @@ def compare(
         By default, the soft ensemble with the degrees of each layer of `g`, or with the
         strengths if the measure uses weights. Bare constraints mean their soft ensemble.
     alternative : "two-sided", "greater" or "less"
-        Which gaps from the mean count against the null.
+        Which departures from the mean count against the null.
     law : "geometric" or "exponential"
         The law of weights in the default null; see `Constraints.of`.
-    samples, rng
+    samples : int
         Under a soft null, the four measures named above need no samples. Everything else is
         sampled: 999 times, or 199 if each sample needs a refit. A sampled p-value is at
         least 1/(samples + 1).
+    rng : int or Generator
+        The seed of those samples.
 
     Notes
     -----
     A soft null whose constraints `g` meets exactly counts as fitted to `g`. Data lie closer
-    to such a null than its own samples do, and z and the p-value allow for that.
+    to such a null than its own samples do, and z and the p-value allow for that. Chapter 6
+    derives the variance and the tail, and chapter 13 the correction for weights.
 
     Examples
     --------

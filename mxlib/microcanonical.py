@@ -139,6 +139,14 @@ class Microcanonical(Ensemble):
         return super().probability(multilink)
 
     def expected(self, measure: Callable[..., Any], *layers: Any) -> Any:
+        """The exact mean of a measure, as for `Canonical`, wherever a formula gives it.
+
+        With degrees fixed exactly, there is none for the overlap of two layers.
+
+        >>> hard = mx.Microcanonical(mx.Constraints.of(mx.datasets.aarhus()))
+        >>> print(hard.expected(mx.overlap).loc["lunch", "work"].round(2))
+        20.46
+        """
         overlaps = measures.overlap, measures.local_overlap, mutuality.multiplexity
         if measure in overlaps and self.constraints.per == "layer":
             self._require_no_degrees("the mean overlap")

@@ -1,13 +1,10 @@
 """The inner loops. Each step depends on the one before, so NumPy cannot do them; numba does."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 
 from mxlib._common import Floats, Ints
+from mxlib._hard.prefetch import prefetch
 
 # How many links each pair of nodes has is kept in a `table`. For few nodes that is an
 # N × N array. For many it is a hash table that holds each link's pair as a key, and is probed
@@ -15,23 +12,6 @@ from mxlib._common import Floats, Ints
 
 EMPTY = -1
 BATCH, AHEAD = 32, 12  # steps proposed at a time; steps by which memory is asked for early
-
-
-def _hint(_: Any, array: Any, index: Any) -> Any:
-    """Tell the processor that array[index] is about to be written. The hint changes no result."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, values[0]).data
-        address, int32 = builder.gep(data, [values[1]]), ir.IntType(32)
-        address = builder.bitcast(address, ir.IntType(8).as_pointer())
-        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(hint, [address, int32(1), int32(3), int32(1)])
-
-    return types.void(array, index), emit
-
-
-_prefetch: Any = intrinsic(_hint)
 
 
 @njit(cache=True, inline="always")
@@ -105,8 +85,8 @@ def _propose(state: tuple, proposals: Ints, count: int, rng: np.random.Generator
         else:
             low, high = first[sort[s]], first[sort[s] + 1]
             proposals[k, 1] = peers[low + int(rng.random() * (high - low))]
-        _prefetch(node, s)
-        _prefetch(node, proposals[k, 1])
+        prefetch(node, s)
+        prefetch(node, proposals[k, 1])
 
 
 @njit(cache=True, inline="always")
@@ -115,8 +95,8 @@ def _look_ahead(node: Ints, table: Ints, n: int, s: int, t: int) -> None:
     for i in (node[s], node[t]):
         for j in (node[s ^ 1], node[t ^ 1]):
             home = _home(table, _key(i, j, n))
-            _prefetch(table, home)
-            _prefetch(table, home + 2)  # a search runs on, at times into the next line of cache
+            prefetch(table, home)
+            prefetch(table, home + 2)  # a search runs on, at times into the next line of cache
 
 
 @njit(cache=True)
