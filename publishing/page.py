@@ -14,6 +14,7 @@ from publishing.chapters import Chapter, tags
 from publishing.kernel import MIME
 from publishing.templating import render
 
+SOLUTION = re.compile(r"(:{3,})\{solution\}(.*?)\n\n(.*)\n\1\s*", re.DOTALL)
 END_OF_SOLUTION = "```{solution-end}\n```"
 CELL_MARK = "cell "  # an HTML comment with this and the cell's number precedes each cell
 
@@ -101,5 +102,5 @@ def _still_caption(frames: NotebookNode) -> str:
 
 def _open_solution(source: str) -> str:
     """Leave a solution's box open, so that the code cells after it fold away too."""
-    box = re.fullmatch(r"(:{3,})\{solution\}(.*?)\n\n(.*)\n\1\s*", source, re.DOTALL)
+    box = SOLUTION.fullmatch(source)
     return f"```{{solution-start}}{box[2]}\n```\n\n{box[3]}" if box else source

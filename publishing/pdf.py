@@ -7,13 +7,14 @@ import re
 import shutil
 import subprocess
 import sys
+from copy import deepcopy
 
 from docutils import nodes
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 
-from publishing.chapters import Chapter
-from publishing.page import Page
+from publishing.chapters import Chapter, tags
+from publishing.page import SOLUTION, Page
 
 PROGRAMS = {"xelatex": "texlive-xetex", "latexmk": "latexmk", "xindy": "xindy"}
 FILES = {
@@ -21,22 +22,44 @@ FILES = {
     "fontspec.sty": "texlive-latex-recommended",
     "pzdr.tfm": "texlive-fonts-recommended",
     "FreeSerif.otf": "fonts-freefont-otf",
+    "DejaVuSansMono.ttf": "fonts-dejavu-core",
     "tgtermes.sty": "tex-gyre",
     "lmodern.sty": "lmodern",
 }
 
 
+def with_solutions_last(chapter: Chapter) -> Chapter:
+    """Paper does not fold, so the solutions follow all the exercises, where the eye will not stray.
+
+    They lose their boxes, in which LaTeX would let a long listing run off the page.
+    """
+    cells = [cell for cell in chapter.cells if "solution" not in tags(cell)]
+    solutions = [deepcopy(cell) for cell in chapter.cells if "solution" in tags(cell)]
+    number = 0
+    for cell in solutions:
+        cell.metadata["tags"].remove("solution")
+        if box := SOLUTION.fullmatch(cell.source):
+            number += 1
+            cell.source = f"```{{rubric}} Solution {chapter.number}.{number}\n```\n\n{box[3]}"
+    if solutions:
+        cells += [new_markdown_cell("## Solutions"), *solutions]
+    notebook = new_notebook(metadata=chapter.notebook.metadata)
+    notebook.cells.extend(cells)  # the same objects, by which the index of equations knows them
+    return Chapter(chapter.path, notebook)
+
+
 def keep_chapter_numbers(page: Page, chapters: list[Chapter]) -> None:
     """LaTeX would number the sections of the Welcome page, and the appendices, as chapters."""
     cells = page.notebook.cells
-    if page.chapter is chapters[0]:
+    if page.chapter.path == chapters[0].path:
         for cell in (cell for cell in cells if cell.cell_type == "markdown"):
             cell.source = re.sub(r"(?m)^## (.*)", r"```{rubric} \1\n```", cell.source)
         title, _, rest = cells[0].source.partition("\n")
-        heading = _latex(r"\chapter*{" + page.chapter.title + "}")
+        heading = _latex(r"\chapter*{" + page.chapter.title + r"}\markboth{}{}")
         cells[0].source = f"{title}\n\n{heading}\n{rest}"
-    if page.chapter is [chapter for chapter in chapters if chapter.number][-1]:
-        cells.append(new_markdown_cell(_latex(r"\appendix")))
+    if page.chapter.path == [chapter.path for chapter in chapters if chapter.number][-1]:
+        lettered = r"\appendix\renewcommand{\thefigure}{\thechapter.\arabic{figure}}"
+        cells.append(new_markdown_cell(_latex(lettered)))
 
 
 def wrap_long_tables(app: Sphinx, doctree: nodes.document) -> None:

@@ -59,7 +59,8 @@ class Build:
             execute.fill_outputs(self.chapters, cache, logging.getLogger(__name__).info)
             self.index = equations.homes(self.chapters)
             printed = app.builder.format != "html"
-            self.pages = {c.path: Page(c, self.index, printed) for c in self.chapters}
+            laid_out = map(pdf.with_solutions_last, self.chapters) if printed else self.chapters
+            self.pages = {c.path: Page(c, self.index, printed) for c in laid_out}
             self.inserts = {
                 "<!-- the index of equations -->": equations.table(self.index),
                 "<!-- the guide to each chapter -->": lectures.guide(self.chapters),
