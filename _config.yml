@@ -60,7 +60,7 @@ sphinx:
         % The list of references belongs to the last appendix, and is no chapter of its own.
         \renewenvironment{sphinxthebibliography}[1]{\renewcommand{\chapter}[2]{}\begin{thebibliography}{#1}}{\end{thebibliography}}
         % Do not leave the title of a box alone at the foot of a page.
-        \BeforeBeginEnvironment{sphinxadmonition}{\ifinner\else\needspace{7\baselineskip}\fi}
+        \BeforeBeginEnvironment{sphinxadmonition}{\ifinner\else\Needspace{6\baselineskip}\fi}
     bibtex_reference_style: author_year
     nb_merge_streams: true
     nb_code_prompt_show: Show the {type}

@@ -139,7 +139,7 @@ def compare(
     -----
     A soft null whose constraints `g` meets exactly counts as fitted to `g`. Data lie closer
     to such a null than its own samples do, and z and the p-value allow for that. Chapter 6
-    derives the variance and the tail, and chapter 13 the correction for weights.
+    explains the variance and the tail, and chapter 13 the corrections for weights.
 
     Examples
     --------
