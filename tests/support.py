@@ -25,6 +25,7 @@ FAMILIES = {
     "multilink_blocks": {"per": "multilink", "blocks": True},
     "multilink_degrees_blocks": {"per": "multilink", "degrees": True, "blocks": True},
 }
+WITH_DEGREES = [family for family in FAMILIES if "degree" in family]
 
 
 def constraints(g, family, blocks):

@@ -6,16 +6,14 @@ import pytest
 import mxlib as mx
 from mxlib._hard import sampler, stubs
 from support import (
-    FAMILIES,
     SMALL,
+    WITH_DEGREES,
     constraints,
     fits_frequencies,
     from_lists,
     random_multiplex,
     small_case,
 )
-
-WITH_DEGREES = [family for family in FAMILIES if "degree" in family]
 
 # Three stars take every pair between {0, 1, 2} and {3, 4, 5}. That leaves two triangles for a
 # perfect matching, which exists only on average. Freeing the pair (0, 3) makes exactly one.
@@ -109,6 +107,18 @@ def test_the_hash_table_and_the_square_array_give_the_same_chain(family, monkeyp
     direct = mx.Microcanonical(fixed).sample(3, rng=0)
     monkeypatch.setattr(stubs, "DIRECT_TABLE", 0)
     assert mx.Microcanonical(fixed).sample(3, rng=0) == direct and fixed.met_by(direct[-1])
+
+
+def test_a_large_network_keeps_its_degrees_and_forgets_its_links():
+    """It has enough links for steps to be proposed in long batches."""
+    n = 30_000
+    ring = mx.Multiplex.from_edges([(i, (i + 1) % n, 0) for i in range(n)], directed=False)
+    fixed = mx.Constraints.of(ring, degrees=True)
+    sample = mx.Microcanonical(fixed, spacing=5 * n).sample(rng=0)
+    apart = np.abs(sample.edges.source - sample.edges.target)
+    assert fixed.met_by(sample) and len(sample.edges.layer) == n
+    assert (apart == 1).sum() < 12  # about 2 by chance
+    assert apart.mean() == pytest.approx(n / 3, rel=0.02)
 
 
 def test_stated_constraints_find_a_first_member():

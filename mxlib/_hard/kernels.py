@@ -11,7 +11,7 @@ from mxlib._hard.prefetch import prefetch
 # linearly. Its length is then a power of two, and never N².
 
 EMPTY = -1
-BATCH, AHEAD = 32, 12  # steps proposed at a time; steps by which memory is asked for early
+AHEAD = 12  # steps by which memory is asked for early
 
 
 @njit(cache=True, inline="always")
@@ -77,7 +77,7 @@ def fill(table: Ints, ends: np.ndarray, n: int) -> int:
 @njit(cache=True, inline="always")
 def _propose(state: tuple, proposals: Ints, count: int, rng: np.random.Generator) -> None:
     """Pick a slot, then one of its sort, `count` times."""
-    node, sort, first, peers, _, _ = state
+    _, sort, first, peers, _, _ = state
     for k in range(count):
         s = proposals[k, 0] = int(rng.random() * len(peers))
         if len(first) == 2:  # one sort
@@ -85,13 +85,11 @@ def _propose(state: tuple, proposals: Ints, count: int, rng: np.random.Generator
         else:
             low, high = first[sort[s]], first[sort[s] + 1]
             proposals[k, 1] = peers[low + int(rng.random() * (high - low))]
-        prefetch(node, s)
-        prefetch(node, proposals[k, 1])
 
 
 @njit(cache=True, inline="always")
 def _look_ahead(node: Ints, table: Ints, n: int, s: int, t: int) -> None:
-    """In a large network a step would mostly wait for memory, so ask early for what it needs."""
+    """Ask for the entries of the table that an exchange of the slots s and t will need."""
     for i in (node[s], node[t]):
         for j in (node[s ^ 1], node[t ^ 1]):
             home = _home(table, _key(i, j, n))
@@ -109,15 +107,19 @@ def exchange(
     """
     node, _, _, _, table, n = state
     valid, odds = 0, np.exp(-beta)
-    proposals = np.zeros((BATCH, 2), dtype=np.int64)
+    # Steps are proposed a batch at a time, so that we can look ahead. Those left over are wasted.
+    batch = 32 if len(node) < 50_000 else 2048
+    proposals, k = np.zeros((batch + 2 * AHEAD, 2), dtype=np.int64), batch
     for step in range(steps):
-        if step % BATCH == 0:
-            _propose(state, proposals, min(BATCH, steps - step), rng)
-        if len(table) != n * n:
-            soon = step % BATCH + AHEAD
-            for k in range(0 if soon == AHEAD else soon, min(soon + 1, BATCH)):
-                _look_ahead(node, table, n, proposals[k, 0], proposals[k, 1])
-        s, t = proposals[step % BATCH, 0], proposals[step % BATCH, 1]
+        if k == batch:
+            _propose(state, proposals, min(batch, steps - step), rng)
+            k = 0
+        if len(table) != n * n:  # first fetch a step's nodes, and later what they lead to
+            prefetch(node, proposals[k + 2 * AHEAD, 0])
+            prefetch(node, proposals[k + 2 * AHEAD, 1])
+            _look_ahead(node, table, n, proposals[k + AHEAD, 0], proposals[k + AHEAD, 1])
+        s, t = proposals[k, 0], proposals[k, 1]
+        k += 1
         a, b, c, d = node[s], node[s ^ 1], node[t], node[t ^ 1]  # a–b, c–d become c–b, a–d
         if s // 2 != t // 2 and a != c:
             ab, cd, cb, ad = _key(a, b, n), _key(c, d, n), _key(c, b, n), _key(a, d, n)

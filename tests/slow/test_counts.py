@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mxlib as mx
-from support import FAMILIES, REAL, SMALL, constraints, small_case
+from support import REAL, SMALL, WITH_DEGREES, constraints, small_case
 
 pytestmark = pytest.mark.slow
 
@@ -15,7 +15,6 @@ LOG_Z = AARHUS["log_Z_annealed"] | {
         for name, x in AARHUS["layers"].items()
     }
 }
-WITH_DEGREES = [family for family in FAMILIES if "degree" in family]
 
 
 def test_errors_are_honest_over_many_seeds():
