@@ -8,7 +8,8 @@ from copy import deepcopy
 
 import pytest
 
-from publishing import equations, execute
+import mxlib as mx
+from publishing import equations, execute, pdf
 from publishing.chapters import ROOT, Chapter, book, tags
 from publishing.worksheets import worksheet
 
@@ -102,6 +103,38 @@ def test_each_solution_runs_on_the_worksheet_alone(chapter):
         assert [x.get("text") for x in ran[cell.id].outputs] == [
             x.get("text") for x in cell.outputs
         ]
+
+
+@every_chapter
+def test_in_print_every_solution_follows_every_exercise(chapter):
+    printed = pdf.with_solutions_last(chapter).cells
+    start = [cell.source for cell in printed].index("## Solutions")
+    assert printed[:start] == [c for c in chapter.cells if "solution" not in tags(c)]
+    assert len(printed) == len(chapter.cells) + 1
+    text = "\n".join(cell.source for cell in printed[start:])
+    exercises = sum("exercise" in tags(cell) for cell in chapter.cells)
+    wanted = [f"{chapter.number}.{at + 1}" for at in range(exercises)]
+    assert re.findall(r"Solution (\S+)\n", text) == wanted and ":::" not in text
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_the_recipe_runs_on_a_readers_own_table(directed, tmp_path):
+    g = mx.datasets.celegans(directed=True, weighted=True)
+    g = g if directed else mx.datasets.aarhus()
+    g.to_edges().to_csv(path := tmp_path / "mine.csv", index=False)
+    chapter = deepcopy(next(c for c in BOOK if c.number == 16))
+    first = next(at for at, c in enumerate(chapter.cells) if "## A recipe" in c.source)
+    last = next(at for at, c in enumerate(chapter.cells) if "## What to report" in c.source)
+    setup = [c for c in chapter.cells[:first] if "setup" in tags(c)]
+    chapter.notebook.cells = setup + chapter.cells[first:last]
+    for cell in chapter.code:
+        cell.source = cell.source.replace("PATH = SAMPLE ", f"PATH = {str(path)!r} ")
+        cell.source = cell.source.replace("DIRECTED = None", f"DIRECTED = {directed}")
+    ran = Chapter(chapter.path, execute.run(chapter))
+    shown = "".join(x.get("text", "") for cell in ran.code for x in cell.outputs)
+    assert f"{g.links().sum():,} links" in shown
+    assert ("weighted multireciprocity" in shown) == directed
+    assert ("overlap, given degrees: 10 of 10 pass" in shown) != directed
 
 
 def test_no_equation_is_skipped():

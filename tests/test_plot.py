@@ -100,6 +100,15 @@ def row_names(ax):
     ]
 
 
+def test_a_name_stands_on_the_side_that_has_no_link():
+    g = mx.Multiplex.from_edges([("west", "east", 0)], nodes=["west", "east"], directed=False)
+    ax = mx.plot.aggregate(g, pos=[(-1, 0), (1, 0)], labels=True)
+    ax.figure.draw_without_rendering()
+    west, east = (text.get_window_extent() for text in ax.texts)
+    (left, _), (right, _) = ax.transData.transform([(-1, 0), (1, 0)])
+    assert west.x1 < left and right < east.x0
+
+
 def test_a_small_table_has_its_values_and_no_colour_bar():
     table = mx.overlap(mx.datasets.aarhus())
     ax = mx.plot.matrix(table)

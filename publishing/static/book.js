@@ -19,5 +19,19 @@ document.querySelectorAll("span.math").forEach((math) => {
   math.style.whiteSpace = "nowrap";
 });
 
+// A link to an equation in a folded box must unfold the box.
+(() => {
+  "use strict";
+  const unfold = () => {
+    const target = document.getElementById(location.hash.slice(1));
+    const button = target?.closest(".toggle-hidden")?.querySelector(".toggle-button");
+    if (!button) return;
+    button.click();
+    target.scrollIntoView();
+  };
+  addEventListener("hashchange", unfold);
+  addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(unfold));
+})();
+
 // Docutils gives the entries of the bibliography a role that a list may no longer hold.
 document.querySelectorAll(".citation-list > *").forEach((entry) => entry.setAttribute("role", "listitem"));

@@ -49,6 +49,16 @@ def test_a_page_works_offline(visit, path, via):
         assert_every_control_works(explorer)
 
 
+def test_a_link_to_a_folded_equation_unfolds_it(visit):
+    page = visit("chapters/08-multidegrees.html#eq-b79")
+    folded = ".dropdown.toggle-hidden:has(#eq-{})"
+    expect(page.locator(folded.format("b79"))).to_have_count(0)
+    expect(page.locator("#eq-b79")).to_be_in_viewport()
+    expect(page.locator(folded.format("b69"))).to_have_count(1)
+    page.evaluate("location.hash = 'eq-b69'")
+    expect(page.locator(folded.format("b69"))).to_have_count(0)
+
+
 @pytest.mark.parametrize("chapter", book(), ids=lambda c: c.name)
 def test_a_page_has_all_its_parts(chapter):
     page = BeautifulSoup((SITE / f"chapters/{chapter.name}.html").read_text(), "html.parser")
