@@ -219,3 +219,14 @@ def test_requests_that_are_not_offered():
         soft.sample(10**9)
     with pytest.raises(TypeError, match=r"Constraints.of\(g\)"):
         mx.Canonical(mx.datasets.florence())
+
+
+def test_the_means_of_multilinks_against_samples():
+    g = mx.datasets.florence()
+    soft = mx.Canonical(mx.Constraints.of(g, per="multilink", blocks=np.arange(15) % 2))
+    samples, kinds = soft.sample(1500, rng=0), ["10", "01", "11"]
+    k = np.array([mx.multidegrees(h).reindex(columns=kinds, fill_value=0) for h in samples])
+    error = k.std(axis=0) / len(k) ** 0.5
+    assert (abs(k.mean(axis=0) - soft.expected(mx.multidegrees)[kinds]) <= 4 * error).all(axis=None)
+    assert np.allclose(soft.expected(mx.multilink_counts)[kinds], [12, 7, 8])
+    assert np.isclose(soft.expected(mx.multiplexity).iloc[0, 1], 2 * 8 / (20 + 15))

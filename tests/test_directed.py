@@ -248,3 +248,11 @@ def test_strengths_may_be_fixed_where_every_weight_is_one():
     assert c.expected.iloc[0, 1] == pytest.approx(2 * (u * v / (1 + u + v)).sum() / g.links().sum())
     with pytest.raises(ValueError, match="counts links"):
         mx.compare(g, mx.overlap, soft)
+
+
+@every_law
+def test_the_probability_of_a_multilink_against_samples(law):
+    _, soft, _ = case("boundary", law)
+    a = np.array([h.to_numpy() > 0 for h in soft.sample(2000, rng=0)])
+    seen, p = (a[:, 0] & ~a[:, 1] & a[:, 2]).mean(axis=0), soft.probability("101")
+    assert p.max() > 0.05 and (abs(seen - p) <= 4.5 * np.sqrt(p * (1 - p) / 2000) + 1e-3).all()
