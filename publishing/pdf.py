@@ -63,10 +63,10 @@ def keep_chapter_numbers(page: Page, chapters: list[Chapter]) -> None:
 
 
 def wrap_long_tables(app: Sphinx, doctree: nodes.document) -> None:
-    """Sphinx lets a table of more than 30 rows run off the page unless its columns have widths."""
+    """Let a long table break across pages. Without widths, its columns run off the side."""
     for table in doctree.findall(nodes.table) if app.builder.format == "latex" else []:
-        if len(rows := list(table.findall(nodes.row))) > 30:
-            table["classes"] = ["colwidths-given"]
+        if len(rows := list(table.findall(nodes.row))) > 12:
+            table["classes"] = ["colwidths-given", "longtable"]
             for at, column in enumerate(table.findall(nodes.colspec)):
                 column["colwidth"] = round(max(len(row[at].astext()) for row in rows) ** 0.5) + 1
 
