@@ -59,6 +59,7 @@ def keep_chapter_numbers(page: Page, chapters: list[Chapter]) -> None:
         cells[0].source = f"{title}\n\n{heading}\n{rest}"
     if page.chapter.path == [chapter.path for chapter in chapters if chapter.number][-1]:
         lettered = r"\appendix\renewcommand{\thefigure}{\thechapter.\arabic{figure}}"
+        lettered += r"\renewcommand{\thetable}{\thechapter.\arabic{table}}"
         cells.append(new_markdown_cell(_latex(lettered)))
 
 
@@ -68,7 +69,15 @@ def wrap_long_tables(app: Sphinx, doctree: nodes.document) -> None:
         if len(rows := list(table.findall(nodes.row))) > 12:
             table["classes"] = ["colwidths-given", "longtable"]
             for at, column in enumerate(table.findall(nodes.colspec)):
-                column["colwidth"] = round(max(len(row[at].astext()) for row in rows) ** 0.5) + 1
+                column["colwidth"] = round(10 * max(_width(row[at]) for row in rows) ** 0.5)
+
+
+def _width(entry: nodes.Element) -> float:
+    """Roughly, in letters. Mathematics is far shorter than its source, and code is set wider."""
+    maths, code = (
+        "".join(x.astext() for x in entry.findall(kind)) for kind in (nodes.math, nodes.literal)
+    )
+    return len(entry.astext()) - 0.75 * len(maths) + 0.5 * len(code)
 
 
 def _latex(command: str) -> str:
