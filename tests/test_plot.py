@@ -192,3 +192,12 @@ def test_a_scatter_matches_pairs_by_name():
     assert len(x) == 30 * 29 // 2 and np.allclose(y, x / 2) and ax.get_xlim() == ax.get_ylim()
     with pytest.raises(ValueError, match="same layers"):
         mx.plot.scatter(table.iloc[:5], table)
+
+
+@pytest.mark.parametrize("draw", [mx.plot.layers, mx.plot.aggregate])
+@pytest.mark.parametrize("labels", [False, True])
+def test_an_arrow_stops_outside_the_node_that_it_points_at(draw, labels):
+    g = mx.Multiplex.from_edges([("A", "B", "help")], directed=True)
+    (ax,) = np.ravel(draw(g, pos=mx.plot.circle(2), labels=labels))
+    (arrow,), (nodes,) = ax.patches, ax.lines
+    assert arrow.shrinkB >= nodes.get_markersize() / 2

@@ -62,9 +62,10 @@ def layers(
     axes = list(np.ravel(np.array(ax, dtype=object)))
     if len(axes) != m:
         raise ValueError(f"{m} layers need {m} axes; got {len(axes)}")
+    big = labels and _names_fit_inside(g)
     for at, (layer, colour) in enumerate(layer_colours(g.layers).items()):
         e = g.edges.take(g.edges.layer == at)
-        _links(axes[at], xy, e.source, e.target, colour, g.directed)
+        _links(axes[at], xy, e.source, e.target, colour, g.directed, big=big)
         _nodes(axes[at], xy, g if labels else None)
         _frame(axes[at], xy, 0.2 if labels else 0.06)
         axes[at].set_title(_layer_name(layer), parse_math=False)
@@ -107,10 +108,11 @@ def aggregate(
     xy, found = _positions(g, pos), multilinks(g)
     ax = ax or new_axes(5, 4.6)
     colours = multilink_colours(found.names, g.layers)
+    big = labels and _names_fit_inside(g)
     for colour in dict.fromkeys([GREY, *colours.values()]):
         these = np.array([colours[name] == colour for name in found.names], bool)[found.kind]
         i, j = found.source[these], found.target[these]
-        _links(ax, xy, i, j, colour, g.directed, scale=1.4 if colour == INK else 1)
+        _links(ax, xy, i, j, colour, g.directed, scale=1.4 if colour == INK else 1, big=big)
     _nodes(ax, xy, g if labels else None)
     _frame(ax, xy, 0.2 if labels else 0.06)
     if len(g.layers) == 2:  # a full legend, so that it stays still in an explorer
@@ -167,21 +169,35 @@ def _positions(g: Multiplex, pos: Any) -> Floats:
 
 
 def _links(
-    ax: Axes, xy: Floats, i: Ints, j: Ints, colour: str, directed: bool, scale: float = 1
+    ax: Axes,
+    xy: Floats,
+    i: Ints,
+    j: Ints,
+    colour: str,
+    directed: bool,
+    *,
+    scale: float = 1,
+    big: bool = False,
 ) -> None:
+    """With `big` nodes, an arrow stops sooner, so that the node does not cover its head."""
     width = scale * float(np.clip(6 / np.sqrt(len(xy)), 0.4, 2))
     if not directed:
         lines = LineCollection(list(np.stack([xy[i], xy[j]], axis=1)), color=colour, lw=width)
         ax.add_collection(lines, autolim=False)
         return
-    bent: dict[str, Any] = {"connectionstyle": "arc3,rad=0.12", "shrinkB": 4, "mutation_scale": 11}
+    bent: dict[str, Any] = {"connectionstyle": "arc3,rad=0.12"}
+    bent |= {"shrinkB": 8, "mutation_scale": 15} if big else {"shrinkB": 4, "mutation_scale": 11}
     for start, end in zip(xy[i], xy[j], strict=True):  # bent, so that both directions show
         ax.add_artist(FancyArrowPatch(start, end, arrowstyle="-|>", color=colour, lw=width, **bent))
 
 
+def _names_fit_inside(g: Multiplex) -> bool:
+    return all(len(str(label)) <= 2 for label in g.nodes)
+
+
 def _nodes(ax: Axes, xy: Floats, named: Multiplex | None, scale: float = 1) -> None:
     names = [] if named is None else [str(label) for label in named.nodes]
-    inside = max(map(len, names), default=3) <= 2
+    inside = named is not None and _names_fit_inside(named)
     size = 13 if inside else scale * float(np.clip(28 / np.sqrt(len(xy)), 1.5, 8))
     ax.plot(*xy.T, "o", ms=size, mfc="white", mec=INK, mew=0.8, zorder=3)
     box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}

@@ -1,3 +1,8 @@
+// Formulas have their sizes and their anchors only once MathJax has finished.
+function afterTypesetting(action) {
+  addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(action));
+}
+
 // Whatever scrolls sideways must be within reach of the keyboard.
 (() => {
   "use strict";
@@ -7,7 +12,7 @@
   const watch = () => document
     .querySelectorAll(".bd-article :is(div.math, pre, .text_html, .pst-scrollable-table-container)")
     .forEach((box) => watcher.observe(box));
-  addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(watch));
+  afterTypesetting(watch);
 })();
 
 // Keep a comma or a full stop on the same line as the formula before it.
@@ -30,7 +35,7 @@ document.querySelectorAll("span.math").forEach((math) => {
     target.scrollIntoView();
   };
   addEventListener("hashchange", unfold);
-  addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(unfold));
+  afterTypesetting(unfold);
 })();
 
 // Docutils gives the entries of the bibliography a role that a list may no longer hold.
