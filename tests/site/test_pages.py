@@ -70,6 +70,17 @@ def test_a_page_has_all_its_parts(chapter):
 
 
 @pytest.mark.parametrize("path", PAGES)
+def test_no_equation_is_cut_off_on_a_laptop(visit, path):
+    page = visit(path, width=1280, height=800)
+    assert_typeset(page)
+    page.locator(".toggle-hidden").evaluate_all(
+        "all => all.forEach(x => x.classList.remove('toggle-hidden'))"
+    )
+    wide = "all => all.filter(x => x.scrollWidth > x.clientWidth + 1).map(x => x.textContent)"
+    assert page.locator("article div.math").evaluate_all(wide) == []
+
+
+@pytest.mark.parametrize("path", PAGES)
 def test_a_page_fits_a_phone(visit, path):
     page = visit(path, width=375, height=667, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
