@@ -24,6 +24,7 @@ _SHOWN: list[tuple[Explorer, frames.Probes]] = []
 
 
 def load_ipython_extension(shell: Any) -> None:
+    shell.config.InlineBackend.figure_formats = set()  # or its coarser picture would replace ours
     shell.display_formatter.mimebundle_formatter.for_type(Explorer, still)
     shell.display_formatter.mimebundle_formatter.for_type(Figure, picture)
 

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+from base64 import b64decode
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
 
 from publishing import execute, pictures
 from publishing.chapters import ROOT, Chapter, book
@@ -125,3 +128,11 @@ def test_frames_are_drawn_again_only_if_a_cell_up_to_theirs_has_changed(tmp_path
     kept, new = frames("power = 1", explorer, "power = 3", explorer)
     assert kept == first and new.packed != first.packed  # the same down to the time it took
     assert frames("power = 3", explorer)[0].packed == new.packed
+
+
+def test_a_figure_has_two_pixels_for_each_that_it_takes_on_the_page(tmp_path):
+    cell = new_code_cell("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()")
+    chapter = Chapter(tmp_path / "t.ipynb", new_notebook(cells=[cell]))
+    (output,) = execute.run(chapter, frames=True).cells[0].outputs
+    image = Image.open(BytesIO(b64decode(output.data["image/png"])))
+    assert image.width // 2 == output.metadata["image/png"]["width"]
