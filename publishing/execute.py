@@ -37,13 +37,19 @@ def run(
     """
     import_module("matplotlib.font_manager")  # or a kernel would make the font cache, and warn
     notebook = deepcopy(chapter.notebook)
-    if frames:
-        last = f"from publishing.kernel import finish\nfinish({len(known)})"
-        notebook.cells.append(new_code_cell(last))
+    notebook.cells.append(last := new_code_cell())
+
+    def write_last(cell: NotebookNode, **_: int) -> None:  # only now are the explorers known
+        if frames and cell is last:
+            shown = (c for c in notebook.cells for _ in pictures.explorers([c]))
+            wishes = [c.metadata.get("print", []) for c in shown]
+            last.source = f"from publishing.kernel import finish\nfinish({len(known)}, {wishes})"
+
     client = NotebookClient(
         notebook,
         kernel_name="python3",
         timeout=900,
+        on_cell_start=write_last,
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
@@ -60,10 +66,13 @@ def run(
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 raise chapter.fault(cell, f"a warning counts as an error.\n{output.text}")
-    if frames:
-        drawn = [*known, *pictures.explorers([notebook.cells.pop()])]
-        for waiting in pictures.explorers(notebook.cells):
-            waiting.update(drawn[waiting.pop("number")])
+    notebook.cells.pop()
+    drawn = [output.data for output in last.outputs if "data" in output]
+    for old, new in zip(known, pictures.explorers([last]), strict=False):
+        new.update({**old, **new})
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if waiting := output.get("data", {}).get(pictures.EXPLORER):
+            output.data.update(drawn[waiting.number])
     return notebook
 
 
@@ -73,7 +82,7 @@ def fill_outputs(chapters: list[Chapter], cache: Path, say: Callable[[str], None
     common = _surroundings(chapters[0].path.parent) if chapters else ""
 
     def fill(chapter: Chapter) -> None:
-        code = repr([cell.source for cell in chapter.code])
+        code = repr([(cell.source, cell.metadata.get("print")) for cell in chapter.code])
         key = hashlib.sha256((common + code).encode()).hexdigest()
         kept = cache / f"{chapter.name}.ipynb"
         done = nbformat.read(kept, as_version=4) if kept.exists() else None
@@ -103,7 +112,8 @@ def fill_outputs(chapters: list[Chapter], cache: Path, say: Callable[[str], None
 
 def _surroundings(folder: Path) -> str:
     """A digest of all that can change an output, other than the chapter's own code."""
-    files = [ROOT / "publishing" / f"{name}.py" for name in ("kernel", "frames", "widening")]
+    in_kernel = ("kernel", "frames", "stills", "widening")
+    files = [ROOT / "publishing" / f"{name}.py" for name in in_kernel]
     files += [Path(__file__), *(ROOT / "mxlib").rglob("*")]
     hidden = set(folder.glob(".*/**/*"))  # such as the linter's cache
     files += [path for path in set(folder.rglob("*")) - hidden if path.suffix not in PROSE]

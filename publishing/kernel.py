@@ -1,12 +1,10 @@
 """An IPython extension for the kernels that build the site.
 
-A figure tells the page its smallest text and its large matrices. An explorer shows a still
-picture, and its frames are drawn by `finish`, once the whole chapter has run.
+A figure tells the page its smallest text and its large matrices. An explorer's pictures are
+drawn by `finish`, once the whole chapter has run.
 """
 
 import warnings
-from base64 import b64encode
-from io import BytesIO
 from typing import Any
 
 from IPython.core.pylabtools import retina_figure
@@ -16,16 +14,15 @@ from matplotlib.text import Text
 
 from mxlib.explorer import Explorer
 from mxlib.plot.matrices import cells_of
-from publishing import frames, widening
+from publishing import frames, stills, widening
 from publishing.pictures import EXPLORER, FIGURE
 
-DPI = 250  # of an explorer's still picture, for print
 _SHOWN: list[tuple[Explorer, frames.Probes]] = []
 
 
 def load_ipython_extension(shell: Any) -> None:
     shell.config.InlineBackend.figure_formats = set()  # or its coarser picture would replace ours
-    shell.display_formatter.mimebundle_formatter.for_type(Explorer, still)
+    shell.display_formatter.mimebundle_formatter.for_type(Explorer, waiting)
     shell.display_formatter.mimebundle_formatter.for_type(Figure, picture)
 
 
@@ -44,20 +41,24 @@ def picture(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
     return ({"image/png": saved[0], FIGURE: facts}, {"image/png": saved[1]}) if saved else ({}, {})
 
 
-def still(explorer: Explorer) -> dict[str, Any]:
-    file = BytesIO()
-    explorer.frame(explorer.start, dpi=DPI)[0].save(file, "png")
+def waiting(explorer: Explorer) -> dict[str, Any]:
     _SHOWN.append((explorer, frames.probe(explorer)))
-    return {EXPLORER: {"number": len(_SHOWN) - 1}, "image/png": b64encode(file.getvalue()).decode()}
+    return {EXPLORER: {"number": len(_SHOWN) - 1}}
 
 
-def finish(known: int) -> None:
-    """Show the frames of all but the first `known` explorers, as they are after Run All."""
+def finish(known: int, wishes: list[list[stills.Wish]]) -> None:
+    """Show each explorer as it is after Run All: in print, and its frames unless they are known."""
     for explorer, probes in _SHOWN:
         frames.check_nothing_changed(explorer, probes)
-    for explorer, probes in _SHOWN[known:]:
-        with warnings.catch_warnings(record=True) as caught:
-            found = frames.draw_all(explorer, probes)
-        if caught:
-            raise ValueError(f"{explorer}: a warning counts as an error.\n{caught[0].message}")
-        display({EXPLORER: found | {"widening": widening.faults(explorer)}}, raw=True)
+    for number, (explorer, probes) in enumerate(_SHOWN):
+        png, caption = stills.draw(explorer, wishes[number])
+        found = {} if number < known else _frames(explorer, probes)
+        display({EXPLORER: found | {"caption": caption}, "image/png": png}, raw=True)
+
+
+def _frames(explorer: Explorer, probes: frames.Probes) -> dict[str, Any]:
+    with warnings.catch_warnings(record=True) as caught:
+        found = frames.draw_all(explorer, probes)
+    if caught:
+        raise ValueError(f"{explorer}: a warning counts as an error.\n{caught[0].message}")
+    return found | {"widening": widening.faults(explorer)}

@@ -46,9 +46,8 @@ class Pictures:
 
 
 def still_caption(frames: NotebookNode) -> str:
-    setting = "; ".join(f"{c.label} = {c.texts[c.start]}" for c in frames.controls)
-    text = f"An explorer, whose controls move on the website. Here: {setting}. "
-    return re.sub(r"([!-/:-@[-`{-~])", r"\\\1", text + frames.sentence)
+    """Markdown, in which no punctuation means anything."""
+    return re.sub(r"([!-/:-@[-`{-~])", r"\\\1", frames.caption)
 
 
 def explorers(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 
 from publishing import execute, pictures
-from publishing.chapters import ROOT, Chapter, book
+from publishing.chapters import ROOT, Chapter, ChapterError, book
 
 EXPLORER = """import mxlib as mx
 def draw(ax, x):
@@ -128,6 +128,24 @@ def test_frames_are_drawn_again_only_if_a_cell_up_to_theirs_has_changed(tmp_path
     kept, new = frames("power = 1", explorer, "power = 3", explorer)
     assert kept == first and new.packed != first.packed  # the same down to the time it took
     assert frames("power = 3", explorer)[0].packed == new.packed
+
+
+def test_an_explorer_is_printed_at_the_settings_that_its_cell_asks_for(tmp_path):
+    def printed(*wishes):
+        cell = new_code_cell(EXPLORER.format(height="x"), metadata={"print": list(wishes)})
+        chapter = Chapter(tmp_path / "t.ipynb", new_notebook(cells=[cell]))
+        execute.fill_outputs([chapter], tmp_path.with_suffix(".cache"), print)
+        data = chapter.cells[0].outputs[0].data
+        return Image.open(BytesIO(b64decode(data["image/png"]))), data[pictures.EXPLORER].caption
+
+    start, caption = printed()
+    assert "Here: <i> = <u>." in caption
+    both, caption = printed({}, {"<i>": "=1+1"})
+    assert "Above: <i> = <u>." in caption and "Below: <i> = =1+1." in caption
+    above, below = (both.crop((0, y, start.width, y + start.height)) for y in (0, start.height))
+    assert above.tobytes() == start.tobytes() != below.tobytes()
+    with pytest.raises(ChapterError, match="asks for <i> = 3, but the explorer has"):
+        printed({"<i>": 3})
 
 
 def test_a_figure_has_two_pixels_for_each_that_it_takes_on_the_page(tmp_path):
