@@ -7,6 +7,7 @@ from base64 import b64encode
 from copy import copy
 from itertools import product
 from math import prod
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,7 +48,11 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
     began, controls = time.process_time(), explorer.controls.values()
     settings = list(product(*(range(len(control.values)) for control in controls)))
     samples = min(max(300 // len(settings), 3), 8) if explorer.random else 1
-    frames = [_frame(explorer, setting, seed) for seed in range(samples) for setting in settings]
+    frames, took = [], {}
+    for seed, setting in product(range(samples), settings):
+        start = time.process_time()
+        frames.append(_frame(explorer, setting, seed))
+        took[seed, setting] = time.process_time() - start
     first_sample = dict(zip(settings, frames, strict=False))
     check_nothing_changed(explorer, probes)  # now that the canvas has drawn everything else
     _check_every_control_matters(explorer, first_sample)
@@ -73,7 +78,16 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
         "sentence": first_sample[explorer.start].sentence,
         "packed": packed,
         "seconds": time.process_time() - began,
+        "move": max(_new_move(took, at) for at in range(len(controls))),
     }
+
+
+def _new_move(took: dict[tuple[int, Setting], float], control: int) -> float:
+    """The median time for a value of this control that no cache has met yet."""
+    first: dict[int, float] = {}
+    for (_, setting), seconds in took.items():
+        first.setdefault(setting[control], seconds)
+    return median(first.values())
 
 
 def matrix(cells: Cells) -> dict[str, Any]:

@@ -65,5 +65,5 @@ def cost(frames: NotebookNode) -> str:
     count += f" × {frames.samples} samples" * (frames.samples > 1)
     each = 1000 * frames.seconds / (frames.settings * frames.samples)
     line = f"  {labels}: {count} in {frames.seconds:.1f} s, {each:.0f} ms a frame, "
-    line += f"{len(frames.packed) / 1000:.0f} kB"
+    line += f"{1000 * frames.move:.0f} ms a new move, {len(frames.packed) / 1000:.0f} kB"
     return "\n    widened ".join([line, *frames.widening])
