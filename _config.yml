@@ -37,6 +37,7 @@ sphinx:
     myst_heading_anchors: 3
     autodoc_member_order: bysource
     autodoc_typehints: none
+    autodoc_preserve_defaults: true
     default_role: code
     napoleon_use_ivar: true
     napoleon_use_param: false # which would repeat one description for each name in "source, target"

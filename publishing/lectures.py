@@ -45,7 +45,10 @@ def _entry(chapter: Chapter) -> str:
         f"[Chapter]({chapter.path.name}) · {_materials(chapter)}",
         f"{len(slides.read(chapter))} slides and {len(exercises)} exercises, "
         f"{problems} of them without a public solution.",
-        f"**What students are told to bring.** {needs[0]}",
-        *(f"**Ask the room.** {question}" for question in questions),
+        f"**Students are told:** {needs[0]}",
     ]
+    for question in questions:
+        ((letter, right),) = (pair for pair in question.lettered if pair[1].right)
+        answer = right.number if question.numeric else letter
+        lines += [f"**Ask the room.** {question.asked}", f"*Answer: {answer}.* {right.feedback}"]
     return "\n\n".join(lines)

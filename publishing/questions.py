@@ -18,7 +18,6 @@ _OPENING = re.compile(r"\*\*(Predict|Question)\.\*\*\s+(.+)", re.DOTALL)
 _MARK = re.compile(r"^- \[([ x])\] ", re.MULTILINE)
 _OPTION = re.compile(r"(.+?)((?:\n +>.*)+)\s*")
 _NUMBER = re.compile(r"= *(-?\d*\.?\d+(?:e-?\d+)?)(?: *(?:±|\+-) *(\d*\.?\d+(?:e-?\d+)?))? *")
-_PLAIN_PREDICTION = re.compile(r":::\{admonition\} Predict\n:class: tip\n(.*?)\n:::", re.DOTALL)
 OTHERWISE = "otherwise"
 
 
@@ -120,11 +119,10 @@ def title(cells: Sequence[NotebookNode], at: int) -> str:
     return kind.strip("*") + (f" {alike.index(at) + 1}" if len(alike) > 1 else "")
 
 
-def predictions(cells: Sequence[NotebookNode]) -> list[str]:
-    """What a lecturer asks the room, as Markdown."""
+def predictions(cells: Sequence[NotebookNode]) -> list[Question]:
+    """What a lecturer asks the room."""
     asked = [Question.parse(cell.source) for cell in cells if "question" in tags(cell)]
-    plain = _PLAIN_PREDICTION.findall("\n".join(cell.source for cell in cells))
-    return [question.asked for question in asked if question.kind == "Predict"] + plain
+    return [question for question in asked if question.kind == "Predict"]
 
 
 def folded(summary: str, text: str) -> str:

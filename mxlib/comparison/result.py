@@ -40,8 +40,10 @@ class Verdicts:
         The excess over chance, in standard deviations.
     pvalue
         The chance, under the null, of a result at least as extreme.
-    z_links, z_weights
-        The two parts of z, if the test is that of `dependence`.
+    z_links
+        The part of z for the links, if the test is that of `dependence`.
+    z_weights
+        The part for the weights.
     reasons
         Why z or the p-value is NaN, in words; empty where neither is.
     rare
@@ -198,8 +200,10 @@ class Comparison(Verdicts):
         The excess over chance, in standard deviations.
     pvalue
         The chance, under the null, of a result at least as extreme.
-    z_links, z_weights
-        On weighted data, by default: the two parts of z, as `dependence` gives them.
+    z_links
+        On weighted data, by default: the part of z for the links, as `dependence` gives it.
+    z_weights
+        The part for the weights.
     reasons
         Why z or the p-value is NaN, in words; empty where neither is.
     rare

@@ -1,4 +1,4 @@
-"""The book's real multiplexes. SOURCES.md, beside this file, has their credit and terms."""
+"""The book's real multiplexes. Its appendix on the data sets has their credit and terms."""
 
 from pathlib import Path
 
@@ -64,7 +64,7 @@ def monastery(*, weighted: bool = False) -> Multiplex:
     Each novice named about three others whom he liked (at three times: like1, like2, like3),
     disliked, esteemed, and so on. With `weighted`, a link's weight is the rank that the source
     gives the choice, from 1 to 3. Ranks are not amounts, so think before adding them up.
-    The names in the three "like" layers are corrected, as SOURCES.md explains.
+    The names in the three "like" layers are corrected, as the appendix on the data explains.
 
     Data: S. F. Sampson, PhD thesis, Cornell University (1968).
 
