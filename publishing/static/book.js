@@ -3,7 +3,7 @@ function afterTypesetting(action) {
   addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(action));
 }
 
-// Whatever scrolls sideways must be within reach of the keyboard, and an equation must say so.
+// Whatever scrolls sideways must be within reach of the keyboard, and an equation or a table must say so.
 (() => {
   "use strict";
   const watcher = new ResizeObserver((changes) => changes.forEach(({ target }) => {
