@@ -1,24 +1,40 @@
 """How long an explorer takes to show its next picture, on the built site and in JupyterLab.
 
-Run ``python -m benchmarks.explorers [NUMBER ...]`` after `make book`. It needs Chromium.
+Run ``python -m benchmarks.explorers site [NUMBER ...]``, or ``lab``, after `make book`.
+It needs Chromium.
 """
 
+import argparse
 import os
 import shutil
-import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
 import nbformat
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, CDPSession, Locator, Page, sync_playwright
 
 from publishing.chapters import ROOT, Chapter, book
-from publishing.lab import jupyterlab, run_all
+from publishing.lab import jupyterlab, run_all, served
 
 SITE = ROOT / os.environ.get("MX_SITE", "_build/html")
+# 1.6 Mbit/s. Our server compresses nothing, so a real one would do better.
+SLOW = {"offline": False, "latency": 150, "downloadThroughput": 200e3, "uploadThroughput": 90e3}
+# From each move until its picture, or that of a later move, is decoded.
+EVERY_MOVE = """explorer => {
+  const picture = explorer.querySelector("img");
+  Object.assign(window, {moves: [], took: []});
+  explorer.addEventListener("input", move => moves.push(move.timeStamp), true);
+  new MutationObserver(() => {
+    const count = explorer.matches(".mx-ready") ? moves.length : 0;
+    picture.decode().then(() => {
+      took.push(...moves.slice(took.length, count).map(start => performance.now() - start));
+    }, () => {});
+  }).observe(picture, {attributeFilter: ["alt"]});
+}"""
 # From the key going down, or the list changing, to the new picture being decoded.
-STOPWATCH = """(explorer, event) => {
+ONE_MOVE = """(explorer, event) => {
   window.took = new Promise((done, fail) => addEventListener(event, start => {
     const picture = explorer.querySelector("img");
     setTimeout(() => fail(new Error("the picture did not change")), 10000);
@@ -30,7 +46,7 @@ STOPWATCH = """(explorer, event) => {
 }"""
 
 
-def milliseconds(page: Page) -> list[float]:
+def to_and_fro(page: Page) -> list[float]:
     """Move a control of the first explorer to and fro."""
     explorer = page.locator(".mx-explorer").first
     control = explorer.locator("input[type=range], [role=slider], select").first
@@ -47,7 +63,7 @@ def milliseconds(page: Page) -> list[float]:
     page.wait_for_timeout(1000)
     times = []
     for to in 5 * [1, 0]:
-        explorer.evaluate(STOPWATCH, "input" if drop_down else "keydown")
+        explorer.evaluate(ONE_MOVE, "input" if drop_down else "keydown")
         move(to)
         times.append(page.evaluate("window.took"))
         page.wait_for_timeout(100)
@@ -60,19 +76,86 @@ def up_to_its_explorer(chapter: Chapter, folder: Path) -> None:
     nbformat.write(chapter.notebook, folder / chapter.path.name)
 
 
+def drag(page: Page, control: Locator) -> None:
+    """From one end to the other and back, as fast as the browser takes the moves."""
+    control.evaluate("x => x.scrollIntoView({block: 'center', behavior: 'instant'})")
+    if options := control.locator("option").count():
+        for index in range(options):
+            control.select_option(index=index)
+        return
+    box = control.bounding_box()
+    assert box
+    left, right, y = box["x"] + 1, box["x"] + box["width"] - 1, box["y"] + box["height"] / 2
+    page.mouse.move(left, y)
+    page.mouse.down()
+    page.mouse.move(right, y, steps=15)
+    page.mouse.move(left, y, steps=15)
+    page.mouse.up()
+
+
+def drag_all(page: Page, explorer: Locator) -> list[float]:
+    page.evaluate("moves.length = took.length = 0")
+    for control in explorer.locator("input, select").all():
+        drag(page, control)
+    page.wait_for_function("moves.length && took.length == moves.length")
+    return page.evaluate("took")
+
+
+def _busy(tools: CDPSession) -> float:
+    """The milliseconds of processor time that the page has used."""
+    metrics = tools.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(x["value"] for x in metrics if x["name"] == "ThreadTime")
+
+
+def on_the_site(browser: Browser, chapters: list[Chapter]) -> None:
+    """With an empty cache, and from the heaviest explorer, as soon as the formulas are set."""
+    print("| Page | Readable (s) | Explorer | Frames (kB) | First drag, slowest move (ms) ", end="")
+    print("| Second drag, slowest (ms) | Processor, mean (ms) |\n" + "|---" * 7 + "|")
+    with served(SITE) as address:
+        for chapter in chapters:
+            page = browser.new_page()
+            page.set_default_timeout(120_000)
+            tools = page.context.new_cdp_session(page)
+            for command in "Network.enable", "Performance.enable":
+                tools.send(command)
+            tools.send("Network.emulateNetworkConditions", SLOW)
+            start = time.perf_counter()
+            page.goto(f"{address}chapters/{chapter.name}.html", wait_until="domcontentloaded")
+            page.evaluate("window.MathJax?.startup?.promise")
+            readable = time.perf_counter() - start
+            for explorer in sorted(page.locator(".mx-explorer").all(), key=_size, reverse=True):
+                explorer.evaluate(EVERY_MOVE)
+                first, before = drag_all(page, explorer), _busy(tools)
+                second = drag_all(page, explorer)
+                each = (_busy(tools) - before) / len(second)
+                name = ", ".join(explorer.locator("label").all_text_contents())
+                row = f"| {chapter.name} | {readable:.1f} | {name} | {_size(explorer) / 1e3:.0f} "
+                print(f"{row}| {max(first):.0f} | {max(second):.0f} | {each:.0f} |", flush=True)
+            page.close()
+
+
+def _size(explorer: Locator) -> int:
+    return (SITE / "chapters" / str(explorer.get_attribute("data-frames"))).stat().st_size
+
+
+def in_jupyterlab(browser: Browser, chapters: list[Chapter]) -> None:
+    print("| Page | Median move (ms) |\n|---|---|")
+    page = browser.new_page()
+    with tempfile.TemporaryDirectory() as scratch, jupyterlab(Path(scratch)) as address:
+        for chapter in chapters:
+            up_to_its_explorer(chapter, Path(scratch))
+            run_all(page, address(chapter.path.name))
+            print(f"| {chapter.name} | {median(to_and_fro(page)):.0f} |", flush=True)
+
+
 if __name__ == "__main__":
+    places = {"site": on_the_site, "lab": in_jupyterlab}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("where", choices=places)
+    parser.add_argument("numbers", nargs="*", help="such as 04 10; all the chapters, if none")
+    asked = parser.parse_args()
     chapters = [c for c in book() if any("mx.explore(" in cell.source for cell in c.code)]
-    chapters = [c for c in chapters if c.name.startswith(tuple(sys.argv[1:]) or "")]
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        print("| Page | Site, slowest move (ms) | JupyterLab, median (ms) |\n|---|---|---|")
-        with jupyterlab(Path(scratch)) as address:
-            for chapter in chapters:
-                page.goto((SITE / f"chapters/{chapter.name}.html").as_uri())
-                site = max(milliseconds(page))
-                up_to_its_explorer(chapter, Path(scratch))
-                run_all(page, address(chapter.path.name))
-                print(
-                    f"| {chapter.name} | {site:.0f} | {median(milliseconds(page)):.0f} |",
-                    flush=True,
-                )
+    chapters = [c for c in chapters if c.name.startswith(tuple(asked.numbers) or "")]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        places[asked.where](browser, chapters)

@@ -48,6 +48,13 @@ def files(
     }
 
 
+def sources(chapter: Chapter, index: dict[str, equations.Home]) -> list[object]:
+    """All that a deck takes from the notebooks: its chapter's cells, and the homes it refers to."""
+    names = (name for cell in chapter.cells for name in slides.REFERENCE.findall(cell.source))
+    cells = [(cell.cell_type, cell.source, cell.metadata) for cell in chapter.cells]
+    return [cells, {name: index[name].cell.source for name in names if name in index}]
+
+
 class Deck:
     def __init__(self, chapter: Chapter, page: str, index: dict[str, equations.Home]) -> None:
         self.chapter, self.index = chapter, index

@@ -1,15 +1,12 @@
 """Run the chapters, side by side, and keep the results until anything they depend on changes."""
 
-import hashlib
 import os
 import re
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 from importlib import import_module
-from importlib.metadata import distributions
 from itertools import takewhile
 from pathlib import Path
 
@@ -19,7 +16,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from publishing import pictures
+from publishing import pictures, reuse
 from publishing.chapters import ROOT, Chapter, ChapterError
 
 WORKERS = min(os.cpu_count() or 1, 4)
@@ -82,8 +79,8 @@ def fill_outputs(chapters: list[Chapter], cache: Path, say: Callable[[str], None
     common = _surroundings(chapters[0].path.parent) if chapters else ""
 
     def fill(chapter: Chapter) -> None:
-        code = repr([(cell.source, cell.metadata.get("print")) for cell in chapter.code])
-        key = hashlib.sha256((common + code).encode()).hexdigest()
+        code = [(cell.source, cell.metadata.get("print")) for cell in chapter.code]
+        key = reuse.fingerprint(common, code)
         kept = cache / f"{chapter.name}.ipynb"
         done = nbformat.read(kept, as_version=4) if kept.exists() else None
         if done is None or done.metadata.get("key") != key:
@@ -111,15 +108,10 @@ def fill_outputs(chapters: list[Chapter], cache: Path, say: Callable[[str], None
 
 
 def _surroundings(folder: Path) -> str:
-    """A digest of all that can change an output, other than the chapter's own code."""
+    """The fingerprint of all that can change an output, other than the chapter's own code."""
     in_kernel = ("kernel", "frames", "stills", "widening")
     files = [ROOT / "publishing" / f"{name}.py" for name in in_kernel]
     files += [Path(__file__), *(ROOT / "mxlib").rglob("*")]
     hidden = set(folder.glob(".*/**/*"))  # such as the linter's cache
     files += [path for path in set(folder.rglob("*")) - hidden if path.suffix not in PROSE]
-    digest = hashlib.sha256(sys.version.encode())
-    for path in sorted(files):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.name.encode() + path.read_bytes())
-    digest.update(repr(sorted({(d.name, d.version) for d in distributions()})).encode())
-    return digest.hexdigest()
+    return reuse.of_files(files)

@@ -24,6 +24,8 @@ class Page:
         self.pictures = Pictures()
         self.answers: list[str] = []  # in print, they wait for the end of the chapter
         self.notebook = new_notebook(cells=list(self._cells()), metadata=chapter.notebook.metadata)
+        for at, cell in enumerate(self.notebook.cells):
+            cell.id = str(at)  # or a random one would make the page look changed
 
     def _cells(self) -> Iterator[NotebookNode]:
         cells = self.chapter.cells

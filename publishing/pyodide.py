@@ -33,6 +33,7 @@ COMMANDS = {
         *["--only-binary=:all:", f"--platform={PLATFORM}", "--python-version=3.14"],
     ],
 }
+FOLDER = "python"  # in the site's _static
 MODULES = ["pyodide.mjs", "pyodide.asm.mjs"]
 FETCHED = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"]
 NOTICE = (
@@ -96,7 +97,7 @@ def connect(app: Sphinx) -> None:
     def supply(_: Sphinx) -> None:
         if app.builder.format != "html":
             return
-        folder = Path(app.outdir) / "_static" / "python"
+        folder = Path(app.outdir) / "_static" / FOLDER
         shutil.rmtree(folder, ignore_errors=True)
         try:
             copy_into(folder)

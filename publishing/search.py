@@ -11,10 +11,18 @@ from pathlib import Path
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.builders.html import StandaloneHTMLBuilder
 
 from publishing import equations
 
 PASSAGES = (nodes.title, nodes.term, nodes.paragraph, nodes.caption, addnodes.desc_signature)
+
+
+def replace_sphinx_search(app: Sphinx) -> None:
+    """Keep its page, which theme/search.html fills, and spare the making of its index."""
+    if isinstance(app.builder, StandaloneHTMLBuilder):
+        app.builder.search = False
+        app.config.html_additional_pages["search"] = "search.html"
 
 
 class Index:

@@ -1,14 +1,16 @@
 """The steps that this extension adds to a Sphinx build, in the order in which they run."""
 
+import json
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.environment import BuildEnvironment
 
 from publishing import (
     assets,
@@ -21,13 +23,14 @@ from publishing import (
     pdf,
     preview,
     pyodide,
+    reuse,
     search,
 )
-from publishing.chapters import ChapterError, book
+from publishing.chapters import Chapter, ChapterError, book
 from publishing.page import Page
 
 GENERATED = ["chapters", "slides", "_frames", "_images", "_sources"]
-GENERATED += ["notebooks", "worksheets", "downloads"]
+GENERATED += ["notebooks", "worksheets", "downloads", "index.html"]
 
 
 def stop(fault: ChapterError) -> NoReturn:
@@ -48,17 +51,21 @@ def connect(app: Sphinx) -> None:
     app.add_js_file("book.js", loading_method="defer")
     pyodide.connect(app)
     app.connect("config-inited", offer_buttons, priority=100)
+    app.connect("builder-inited", search.replace_sphinx_search)
     app.connect("env-get-outdated", build.run_chapters)
+    app.connect("env-get-outdated", build.pages_to_read)
+    app.connect("env-before-read-docs", forget_old_labels)
     app.connect("source-read", build.supply_source)
     app.connect("doctree-read", keep_equation_tags)
     app.connect("doctree-read", load_figures_lazily)
     app.connect("doctree-read", pdf.wrap_long_tables)
-    app.connect("env-updated", clear_old_pages)
+    app.connect("env-updated", start_afresh)
     app.connect("doctree-resolved", build.passages.add_page)
     app.connect("html-page-context", downloads.point_buttons, priority=900)
     app.connect("html-page-context", build.annotate_figures)
     app.connect("html-page-context", drop_thebe, priority=900)
     app.connect("build-finished", build.write_other_forms)
+    app.connect("build-finished", build.remember_pages)
 
 
 def offer_buttons(_: Sphinx, config: Config) -> None:
@@ -74,8 +81,7 @@ class Build:
     def __init__(self) -> None:
         self.passages = search.Index()
 
-    def run_chapters(self, app: Sphinx, *_: Any) -> set[str]:
-        """Only running is slow, and that is cached. Every page is read anew, so none is stale."""
+    def run_chapters(self, app: Sphinx, *_: Any) -> list[str]:
         try:
             self.book = book(Path(app.srcdir))
             self.chapters = [c for c in self.book if _wanted(app, c.name)]
@@ -89,22 +95,38 @@ class Build:
             self.inserts = inserts.gather(self.book)
         except ChapterError as error:
             stop(error)
-        return app.env.found_docs
+        return []
 
-    def supply_source(self, app: Sphinx, docname: str, source: list[str]) -> None:
+    def pages_to_read(self, app: Sphinx, *_: Any) -> set[str]:
+        """Those whose text, with all that we put into it, is not what Sphinx read last time."""
+        root = Path(app.srcdir)
+        tools = [*(root / "publishing").rglob("*"), *root.glob("_*.yml")]
+        self.tools = reuse.of_files(tools)
+        library = reuse.of_files([*(root / "mxlib").rglob("*.py"), *root.glob("chapters/*.bib")])
+        self.sources = {name: self._source(app, name) for name in app.env.found_docs}
+        common = self.tools, library, app.builder.format
+        keys = {name: reuse.fingerprint(common, text) for name, text in self.sources.items()}
+        self.parsed = reuse.Parsed(Path(app.doctreedir) / "parsed.json", keys)
+        return self.parsed.stale
+
+    def _source(self, app: Sphinx, docname: str) -> str:
         path = Path(app.env.doc2path(docname))
         if page := self.pages.get(path):
             if page.printed:
                 pdf.keep_chapter_numbers(page, self.chapters)
-            source[0] = nbformat.writes(page.notebook)
-        elif chapter := self.outlines.get(path):
-            source[0] = nbformat.writes(preview.outline(chapter, self.index).notebook)
-        elif not _wanted(app, path.stem):
-            source[0] = preview.headings(source[0])
-        else:
-            source[0] = equations.with_links(source[0], self.index)
-            for mark, text in self.inserts.items():
-                source[0] = source[0].replace(mark, text)
+            return json.dumps(page.notebook)
+        if chapter := self.outlines.get(path):
+            return json.dumps(preview.outline(chapter, self.index).notebook)
+        text = path.read_text(encoding=app.config.source_encoding)
+        if not _wanted(app, path.stem):
+            return preview.headings(text)
+        text = equations.with_links(text, self.index)
+        for mark, insert in self.inserts.items():
+            text = text.replace(mark, insert)
+        return text
+
+    def supply_source(self, _: Sphinx, docname: str, source: list[str]) -> None:
+        source[0] = self.sources[docname]
 
     def annotate_figures(self, app: Sphinx, name: str, _: str, context: Any, tree: Any) -> None:
         if tree and (page := self.pages.get(Path(app.env.doc2path(name)))):
@@ -124,17 +146,31 @@ class Build:
                 downloads.write_zip(notebooks, Path(app.srcdir), site)
             for chapter in self.chapters:
                 if chapter.has_slides:
-                    page = (site / "chapters" / f"{chapter.name}.html").read_text(encoding="utf-8")
-                    files |= decks.files(chapter, page, self.index, app.config.html_title)
+                    files |= self._deck(chapter, site, app.config.html_title)
         except ChapterError as fault:
             stop(fault)
-        for name, content in files.items():
-            (site / name).parent.mkdir(parents=True, exist_ok=True)
-            (site / name).write_bytes(content)
+        edition.write(files, site)
+
+    def _deck(self, chapter: Chapter, site: Path, title: str) -> dict[str, bytes]:
+        page = (site / "chapters" / f"{chapter.name}.html").read_text(encoding="utf-8")
+        key = reuse.fingerprint(self.tools, page, decks.sources(chapter, self.index))
+        make = partial(decks.files, chapter, page, self.index, title)
+        return reuse.files(site.parent / "decks" / f"{chapter.name}.pickle", key, make)
+
+    def remember_pages(self, app: Sphinx, error: Exception | None) -> None:
+        if not error and not app._warncount:
+            self.parsed.keep()
 
 
 def _wanted(app: Sphinx, name: str) -> bool:
     return not app.config.mx_only or name in app.config.mx_only
+
+
+def forget_old_labels(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Sphinx forgets one page at a time, and would find a label that has moved twice."""
+    for docname in docnames:
+        app.emit("env-purge-doc", env, docname)
+        env.clear_doc(docname)
 
 
 def keep_equation_tags(_: Sphinx, doctree: nodes.document) -> None:
@@ -150,10 +186,17 @@ def load_figures_lazily(_: Sphinx, doctree: nodes.document) -> None:
         image["loading"] = "lazy"
 
 
-def clear_old_pages(app: Sphinx, _: Any) -> None:
+def start_afresh(app: Sphinx, _: Any) -> set[str]:
+    """Write every page, read anew or not: any may show another's title, numbers or labels."""
     if app.builder.format == "html":
-        for folder in GENERATED:
-            shutil.rmtree(Path(app.outdir) / folder, ignore_errors=True)
+        site = Path(app.outdir)
+        static = [path for path in site.glob("_static/*") if path.name != pyodide.FOLDER]
+        for path in *static, *(site / name for name in GENERATED):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+    return app.env.found_docs
 
 
 def drop_thebe(_app: Sphinx, _page: str, _template: str, context: dict[str, Any], _: Any) -> None:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pybtex.backends.plaintext import Backend
 from pybtex.database import Entry, parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
@@ -24,7 +25,7 @@ class References:
         """A paragraph for each entry, with its target."""
         style, paragraphs = Style(), []
         for entry in sorted(self.entries.values(), key=lambda x: (_names(x).lower(), x.key)):
-            text = style.format_entry("", entry).text.render_as("text").replace("*", r"\*")
+            text = style.format_entry("", entry).text.render(Backend()).replace("*", r"\*")
             label = f"{_names(entry)} ({entry.fields.get('year', 'n.d.')})"
             paragraphs.append(f"(cite-{entry.key})=\n**{label}.** {text}")
         return "\n\n".join(paragraphs)

@@ -2,14 +2,12 @@
 
 import os
 import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from publishing.chapters import ROOT
+from publishing.lab import served
 
 SITE = ROOT / os.environ.get("MX_SITE", "_build/html")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -29,15 +27,8 @@ def browser():
 def roots():
     """The site's address as files, and from a server under the sub-path /html/."""
     assert (SITE / "index.html").exists(), "build the site first: make book"
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {"file": SITE.as_uri() + "/", "http": f"http://127.0.0.1:{server.server_port}/html/"}
-        server.shutdown()
+    with served(SITE.parent) as address:
+        yield {"file": SITE.as_uri() + "/", "http": f"{address}html/"}
 
 
 @pytest.fixture
