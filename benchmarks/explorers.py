@@ -27,7 +27,7 @@ EVERY_MOVE = """explorer => {
   Object.assign(window, {moves: [], took: []});
   explorer.addEventListener("input", move => moves.push(move.timeStamp), true);
   new MutationObserver(() => {
-    const count = explorer.matches(".mx-ready") ? moves.length : 0;
+    const count = picture.alt.endsWith("loading…") ? 0 : moves.length;
     picture.decode().then(() => {
       took.push(...moves.slice(took.length, count).map(start => performance.now() - start));
     }, () => {});
@@ -135,7 +135,8 @@ def on_the_site(browser: Browser, chapters: list[Chapter]) -> None:
 
 
 def _size(explorer: Locator) -> int:
-    return (SITE / "chapters" / str(explorer.get_attribute("data-frames"))).stat().st_size
+    """The bytes that a first move needs."""
+    return (SITE / "chapters" / f"{explorer.get_attribute('data-frames')}-0.js").stat().st_size
 
 
 def in_jupyterlab(browser: Browser, chapters: list[Chapter]) -> None:

@@ -4,6 +4,7 @@ import gzip
 import json
 import time
 from base64 import b64encode
+from collections.abc import Iterator
 from copy import copy
 from itertools import product
 from math import prod
@@ -11,10 +12,12 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
 
 from mxlib.explorer import Explorer, Impossible, Slider
 from mxlib.explorer.canvas import Canvas
-from mxlib.plot.matrices import Cells
+from mxlib.plot.matrices import DRAWN
 
 MAX_SETTINGS = 1000
 MAX_BYTES = 4_000_000
@@ -58,9 +61,10 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
     _check_every_control_matters(explorer, first_sample)
     if explorer.random and frames == frames[: len(settings)] * samples:
         raise ValueError(f"{explorer}: a new sample changes nothing. Use rng, or leave it out.")
-    if len(packed := _pack(frames)) > MAX_BYTES:
+    packed = list(_pack(frames, len(settings)))
+    if (size := sum(map(len, packed))) > MAX_BYTES:
         raise ValueError(
-            f"{explorer}: the frames take {len(packed) / 1e6:.1f} MB, and the limit is "
+            f"{explorer}: the frames take {size / 1e6:.1f} MB, and the limit is "
             f"{MAX_BYTES / 1e6:g} MB. Draw fewer points, or offer fewer settings."
         )
     return {
@@ -90,16 +94,27 @@ def _new_move(took: dict[tuple[int, Setting], float], control: int) -> float:
     return median(first.values())
 
 
-def matrix(cells: Cells) -> dict[str, Any]:
-    """The names and values of a large matrix, to the three digits that the page shows."""
-    values = cells.table.to_numpy()
+def matrices(figure: Figure) -> list[dict[str, Any]]:
+    """The large matrices of a figure that has just been drawn, each with its place in it."""
+    found = []
+    for ax in figure.axes:
+        for table in (DRAWN[image] for image in ax.images if image in DRAWN):
+            corners = np.array([(0, 0), table.shape[::-1]]) - 0.5
+            (left, top), (right, bottom) = ax.transData.transform(corners) / figure.bbox.size
+            box = np.round([left, 1 - top, right, 1 - bottom], 5)  # from the figure's top left
+            found.append({"box": box.tolist(), **_cells(table)})
+    return found
+
+
+def _cells(table: pd.DataFrame) -> dict[str, Any]:
+    """The names and the values, to the three digits that the page shows."""
+    values = table.to_numpy()
     with np.errstate(all="ignore"):  # zero and NaN have no logarithm, and stay as they are
         scale = 10 ** (2 - np.floor(np.log10(np.abs(values)))).clip(0, 300)
         rounded = (np.rint(values * scale) / scale).astype("<f4")
     return {
-        "box": np.round(cells.box, 5).tolist(),
-        "rows": list(map(str, cells.table.index)),
-        "columns": list(map(str, cells.table.columns)),
+        "rows": list(map(str, table.index)),
+        "columns": list(map(str, table.columns)),
         "values": b64encode(rounded.tobytes()).decode(),
     }
 
@@ -112,20 +127,22 @@ def _frame(explorer: Explorer, setting: Setting, seed: int) -> Frame:
     except Exception as error:
         error.add_note(f"This was {explorer} at {_describe(explorer, setting)}.")
         raise
-    matrices = tuple(json.dumps(matrix(cells)) for cells in drawing.matrices)
-    return Frame(tuple(drawing.parts), drawing.sentence, matrices, drawing.smallest_text)
+    tables = tuple(map(json.dumps, matrices(explorer.canvas.figure)))
+    return Frame(tuple(drawing.parts), drawing.sentence, tables, drawing.smallest_text)
 
 
-def _pack(frames: list[Frame]) -> str:
-    """Each different part once, and each frame as the numbers of its parts."""
+def _pack(frames: list[Frame], settings: int) -> Iterator[str]:
+    """For each sample, the parts that no earlier one has, and each frame as numbers of parts."""
     numbers: dict[str, int] = {}
 
     def numbered(parts: tuple[str, ...]) -> list[int]:
         return [numbers.setdefault(part, len(numbers)) for part in parts]
 
-    listed = [[numbered(frame.parts), frame.sentence, numbered(frame.matrices)] for frame in frames]
-    text = json.dumps({"frames": listed, "parts": list(numbers)}, separators=(",", ":"))
-    return b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+    for start in range(0, len(frames), settings):
+        sample, known = frames[start : start + settings], len(numbers)
+        listed = [[numbered(x.parts), x.sentence, numbered(x.matrices)] for x in sample]
+        text = json.dumps({"frames": listed, "parts": list(numbers)[known:]}, separators=(",", ":"))
+        yield b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def _describe(explorer: Explorer, setting: Setting) -> str:

@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from mxlib.explorer import Explorer
-from mxlib.plot.matrices import cells_of
 from publishing import frames, stills, widening
 from publishing.pictures import EXPLORER, FIGURE
 
@@ -33,7 +32,7 @@ def picture(figure: Figure) -> tuple[dict[str, Any], dict[str, Any]]:
         texts = [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
         smallest = min((float(text.get_fontsize()) for text in texts), default=10)
         facts["smallest_text"] = smallest / (72 * figure.bbox.width / figure.dpi)
-        facts["matrices"] = [frames.matrix(cells) for cells in cells_of(figure)]
+        facts["matrices"] = frames.matrices(figure)
 
     listener = figure.canvas.mpl_connect("draw_event", measure)
     saved = retina_figure(figure, base64=True, bbox_inches="tight")

@@ -1,12 +1,12 @@
 """Figures and explorers on a page, from what `kernel.py` has left in a cell's output."""
 
-import hashlib
 import json
 import re
 from html import escape
 
 from nbformat import NotebookNode
 
+from publishing.reuse import fingerprint
 from publishing.templating import render
 
 EXPLORER = "application/vnd.mxlib.frames+json"
@@ -22,11 +22,12 @@ class Pictures:
 
     def explorer(self, frames: NotebookNode, alt: str) -> str:
         """The files are named after their contents, so that no browser shows old frames."""
-        name = f"explorer-{hashlib.sha256(frames.packed.encode()).hexdigest()[:10]}"
+        name = f"explorer-{fingerprint(frames.packed, frames.picture)[:10]}"
         self.files[f"_frames/{name}.svg"] = frames.picture.encode()
-        # A script, because a page that is opened as a file may fetch nothing else.
-        script = f'document.currentScript.packed = "{frames.packed}";'
-        self.files[f"_frames/{name}.js"] = script.encode()
+        for sample, packed in enumerate(frames.packed):
+            # A script, because a page that is opened as a file may fetch nothing else.
+            script = f'document.currentScript.packed = "{packed}";'
+            self.files[f"_frames/{name}-{sample}.js"] = script.encode()
         return render("explorer.html", name=name, path=f"../_frames/{name}", alt=alt, **frames)
 
     def figure(self, facts: NotebookNode) -> str:
@@ -65,5 +66,5 @@ def cost(frames: NotebookNode) -> str:
     count += f" × {frames.samples} samples" * (frames.samples > 1)
     each = 1000 * frames.seconds / (frames.settings * frames.samples)
     line = f"  {labels}: {count} in {frames.seconds:.1f} s, {each:.0f} ms a frame, "
-    line += f"{1000 * frames.move:.0f} ms a new move, {len(frames.packed) / 1000:.0f} kB"
+    line += f"{1000 * frames.move:.0f} ms a new move, {sum(map(len, frames.packed)) / 1000:.0f} kB"
     return "\n    widened ".join([line, *frames.widening])

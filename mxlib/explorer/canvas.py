@@ -13,7 +13,6 @@ from PIL import Image
 from mxlib.explorer.checkpoint import Checkpoint
 from mxlib.explorer.panel import Panel
 from mxlib.explorer.svg import Renderer
-from mxlib.plot.matrices import Cells, cells_of
 from mxlib.plot.style import STYLE, styled
 
 SIZE = 7.2, 3.2  # inches
@@ -24,7 +23,6 @@ Draw = Callable[[list[Axes]], str]
 class Drawing(NamedTuple):
     parts: list[str]  #: pieces of SVG
     sentence: str
-    matrices: list[Cells]
     smallest_text: float  #: as a fraction of the picture's width
 
     @property
@@ -63,7 +61,7 @@ class Canvas:
             self.renderer.begin()
             self.figure.draw(self.renderer)
         smallest = min(self.renderer.smallest_text, STYLE["font.size"]) / self.renderer.width
-        return Drawing(self.renderer.finish(), sentence, cells_of(self.figure), smallest)
+        return Drawing(self.renderer.finish(), sentence, smallest)
 
     def raster(self, draw: Draw, dpi: int) -> tuple[Image.Image, str]:
         with styled(self.settings):

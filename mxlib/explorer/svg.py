@@ -117,9 +117,8 @@ class Renderer(RendererBase):
 
     def draw_path_collection(self, gc: GraphicsContextBase, *details: Any, **options: Any) -> None:
         """The links of a network become one path, and other collections a path for each item."""
-        transform, paths, sizes, offsets, offset_transform, faces, edges, widths, dashes = details[
-            :9
-        ]
+        transform, paths, sizes, offsets, offset_transform = details[:5]
+        faces, edges, widths, dashes, smoothed = details[5:10]
         if gc.get_hatch() is not None:
             return super().draw_path_collection(gc, *details, **options)
         if not len(paths) or not (len(faces) or len(edges)):
@@ -141,7 +140,7 @@ class Renderer(RendererBase):
             if outline := self._outline(path, Affine2D(moved), face is not None):
                 paint = _style(_tuple(face), _tuple(edge), width, dash[0], _tuple(dash[1]), *joint)
                 items.append(f'<path d="{outline}"{paint}/>')
-        seamless = "" if np.all(details[9]) else ' shape-rendering="crispEdges"'
+        seamless = "" if np.all(smoothed) else ' shape-rendering="crispEdges"'
         self.parts.append(f"<g{self._clip(gc)}{seamless}>{''.join(items)}</g>")
         return None
 

@@ -1,7 +1,7 @@
 """Tables with a row and a column for each layer, drawn as shaded cells."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,7 +9,6 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize, TwoSlopeNorm
-from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator
 
@@ -23,7 +22,8 @@ SHADES = {
     diverging: colormaps[name].with_extremes(bad="#C8C8C8")
     for diverging, name in [(False, "Purples"), (True, "RdBu_r")]
 }
-_DRAWN: WeakKeyDictionary[AxesImage, pd.DataFrame] = WeakKeyDictionary()
+# The table behind each large matrix, so that a web page can name the cell that is pointed at.
+DRAWN: WeakKeyDictionary[AxesImage, pd.DataFrame] = WeakKeyDictionary()
 
 
 @styled()
@@ -117,7 +117,7 @@ def matrix(
         spine.set_linewidth(0.5)
 
     if large:
-        _DRAWN[image] = table
+        DRAWN[image] = table
         if marked.any():
             size = min(0.35 * _length(ax, "height") / len(rows), 4)
             dots: dict[str, Any] = {"color": INK, "mec": "white", "ms": size, "mew": size / 6}
@@ -228,24 +228,6 @@ def _name_columns(ax: Axes, labels: pd.Index, large: bool, size: float) -> None:
     names = [str(labels[column]) for column in columns]
     slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     ax.set_xticks(columns, names, parse_math=False, **slant if max(map(len, names)) > 2 else {})
-
-
-class Cells(NamedTuple):
-    """A large matrix as it was drawn, so that a web page can name the cell that is pointed at."""
-
-    table: pd.DataFrame
-    box: list[float]  #: left, top, right, bottom, as fractions of the figure from its top left
-
-
-def cells_of(figure: Figure) -> list[Cells]:
-    """The large matrices of a figure that has just been drawn."""
-    found = []
-    for ax in figure.axes:
-        for table in (_DRAWN[image] for image in ax.images if image in _DRAWN):
-            corners = np.array([(0, 0), table.shape[::-1]]) - 0.5
-            x, y = (ax.transData.transform(corners) / figure.bbox.size).T.tolist()
-            found.append(Cells(table, [x[0], 1 - y[0], x[1], 1 - y[1]]))
-    return found
 
 
 def cluster_order(table: pd.DataFrame) -> list[Hashable]:

@@ -2,16 +2,40 @@
 (() => {
   "use strict";
 
-  const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  function bytes(base64) {
+    const letters = atob(base64);
+    const numbers = new Uint8Array(letters.length);
+    for (let at = 0; at < letters.length; at++) numbers[at] = letters.charCodeAt(at);
+    return numbers;
+  }
 
-  // All the frames of an explorer come in one file, so that no move has to wait for the network.
-  async function fetchFrames(address) {
-    const script = document.createElement("script");
-    await new Promise((onload, onerror) => {
-      document.head.append(Object.assign(script, { onload, onerror, src: address }));
-    }).finally(() => script.remove());
-    const packed = new Blob([bytes(script.packed)]).stream();
-    return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
+  // All the frames of one sample come in one file, so that no move has to wait for the network.
+  const downloads = new Map();
+  function download(explorer, sample) {
+    const src = `${explorer.dataset.frames}-${sample}.js`;
+    if (!downloads.has(src)) {
+      const script = document.createElement("script");
+      downloads.set(src, new Promise((resolve, reject) => {
+        script.onload = () => resolve(script.packed);
+        script.onerror = () => { downloads.delete(src); reject(); };
+        document.head.append(Object.assign(script, { src }));
+      }).finally(() => script.remove()));
+    }
+    return downloads.get(src);
+  }
+
+  function unpack(packed) {
+    const stream = new Blob([bytes(packed)]).stream();
+    return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).json();
+  }
+
+  // While the reader reads, fetch each explorer's first sample, the nearest first.
+  async function downloadAhead(explorers) {
+    const distance = (explorer) => Math.abs(explorer.getBoundingClientRect().top);
+    while (explorers.length) {
+      explorers.sort((a, b) => distance(a) - distance(b));
+      await download(explorers.shift(), 0).catch(() => {}); // a move will try again
+    }
   }
 
   function startExplorer(root) {
@@ -20,18 +44,31 @@
     const [picture, secondPanel, sentence, resample, play, played] = [
       "img", ".mx-second-panel", ".mx-sentence", ".mx-resample", ".mx-play", "[data-interval]",
     ].map((selector) => root.querySelector(selector));
-    let request, data, timer;
+    const arrived = []; // the samples, in their order
+    let allParts = [];
     let sample = 0;
+    let request, timer, waiting;
 
-    // The last control changes fastest, and the sample slowest.
-    const frame = () => data.frames[controls.reduce((n, c, k) => n * texts[k].length + +c.value, sample)];
+    // The last control changes fastest.
+    const frame = () => arrived[sample]?.[controls.reduce((n, c, k) => n * texts[k].length + +c.value, 0)];
+
+    async function loadSamples() {
+      while (arrived.length < root.dataset.samples) {
+        const { frames, parts } = await unpack(await download(root, arrived.length));
+        arrived.push(frames);
+        allParts = allParts.concat(parts);
+        if (waiting) move();
+      }
+      root.classList.add("mx-ready");
+    }
 
     function load() {
-      request ??= fetchFrames(root.dataset.frames).then(
-        (arrived) => { data = arrived; root.classList.add("mx-ready"); },
-        () => { request = null; },
-      );
-      return request;
+      request ??= loadSamples().catch(() => {
+        request = null;
+        if (!waiting) return;
+        pause();
+        show("", "The pictures could not be loaded. Move a control to try again.");
+      });
     }
 
     function showValues() {
@@ -51,18 +88,15 @@
       if (secondPanel) secondPanel.style.backgroundImage = `url("${picture.src}")`;
     }
 
-    async function move() {
+    function move() {
       showValues();
-      if (!data) {
+      waiting = !frame();
+      if (waiting) {
         show("", "The pictures are loading…");
-        await load();
-      }
-      if (!data) {
-        pause();
-        return show("", "The pictures could not be loaded. Move a control to try again.");
+        return load();
       }
       const [parts, words] = frame();
-      show(parts.map((number) => data.parts[number]).join(""), words);
+      show(parts.map((number) => allParts[number]).join(""), words);
     }
 
     function pause() {
@@ -73,7 +107,7 @@
 
     function step() {
       if (!root.checkVisibility()) return pause(); // its slide has been left
-      if (!data) return;
+      if (waiting) return;
       played.stepUp();
       if (played.value === played.max) pause();
       move();
@@ -104,7 +138,7 @@
     showValues();
 
     // On a phone the two halves of the picture are stacked.
-    const matrices = () => (data ? frame()[2].map((number) => JSON.parse(data.parts[number])) : []);
+    const matrices = () => frame()?.[2].map((number) => JSON.parse(allParts[number])) ?? [];
     nameCells(picture, matrices, (x) => (secondPanel?.checkVisibility() ? x / 2 : x));
     if (secondPanel) nameCells(secondPanel, matrices, (x) => (1 + x) / 2);
     else offerToEnlarge(picture, root.dataset.smallestText);
@@ -164,7 +198,9 @@
     }).observe(box);
   }
 
-  document.querySelectorAll(".mx-explorer").forEach(startExplorer);
+  const explorers = document.querySelectorAll(".mx-explorer");
+  explorers.forEach(startExplorer);
+  afterLoading(() => downloadAhead([...explorers]));
   document.querySelectorAll("img.mx-figure").forEach((image) => {
     const matrices = JSON.parse(image.dataset.matrices ?? "[]");
     if (matrices.length) {

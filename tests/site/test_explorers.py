@@ -99,3 +99,13 @@ def test_welcome_shows_its_first_picture_without_javascript(visit):
     page = visit(WELCOME, java_script_enabled=False)
     expect(page.locator(".mx-explorer img")).to_be_visible()
     expect(page.get_by_role("slider").first).to_be_disabled()
+
+
+def test_explorers_far_down_a_page_are_fetched_while_its_top_is_read(visit):
+    page = visit("chapters/01-overlap.html", "http")
+    page.wait_for_function(
+        """[...document.querySelectorAll(".mx-explorer")].every(x =>
+            performance.getEntriesByName(new URL(`${x.dataset.frames}-0.js`, location)).length)"""
+    )
+    page.route("**/_frames/*-0.js", lambda route: route.abort())
+    assert_every_control_works(page.locator(".mx-explorer").last)
