@@ -1,5 +1,7 @@
 """The steps that this extension adds to a Sphinx build, in the order in which they run."""
 
+import atexit
+import gc
 import json
 import shutil
 import sys
@@ -39,6 +41,10 @@ def stop(fault: ChapterError) -> NoReturn:
 
 
 def connect(app: Sphinx) -> None:
+    # The pages are millions of small objects. Looking for garbage among them, as the build goes
+    # and again as Python exits, would be a third of a rebuild.
+    gc.set_threshold(100_000, 50)
+    atexit.register(gc.freeze)
     build = Build()
     app.add_config_value("mx_only", [], "env")  # the pages of a preview; all, if it is empty
     app.config.mathjax_path = assets.MATHJAX
