@@ -74,8 +74,8 @@ def locate(index: pd.Index, labels: Labels) -> Ints:
     return found
 
 
-def progress(steps: Sequence[T], what: str) -> Iterator[T]:
-    """Show a progress bar once a loop has run for two seconds."""
+def progress(steps: Sequence[T], what: str, *, may_stop: bool = False) -> Iterator[T]:
+    """Show a progress bar once a loop has run for two seconds; or a count, if it `may_stop`."""
     patience = time.monotonic() + 2
     for done, step in enumerate(steps):
         if time.monotonic() > patience:
@@ -83,6 +83,7 @@ def progress(steps: Sequence[T], what: str) -> Iterator[T]:
 
             # Jupyter shows stderr on red, and keeps the strip once the bar is gone.
             file = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            yield from tqdm(steps[done:], what, len(steps), leave=False, file=file, initial=done)
+            total = np.inf if may_stop else len(steps)
+            yield from tqdm(steps[done:], what, total, leave=False, file=file, initial=done)
             return
         yield step

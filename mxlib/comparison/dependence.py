@@ -19,18 +19,18 @@ from scipy.special import ndtr, ndtri
 from mxlib._common import Floats, progress, ratio
 from mxlib.comparison.residuals import link_chances, weight_residuals
 from mxlib.comparison.result import Outcome, Verdicts
-from mxlib.comparison.tails import Alternative, check_alternative, count_pvalue
+from mxlib.comparison.tails import RARE, Alternative, check_alternative, count_pvalue
 from mxlib.constraints import Constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex, check_multiplex, directed_edges
 from mxlib.ensembles.binary.model import BinaryModel
 from mxlib.ensembles.classes import Classes
 from mxlib.ensembles.shared import summed_products
+from mxlib.measures.overlaps import column_products
 
 METHOD = "residual test of the links, and of the order of the weights, given the nodes' sizes"
 SAME_LAYER = "a layer is not tested against itself"
 NOTHING_FREE = "there is no pair of nodes that the nodes' sizes leave to chance in both layers"
-RARE = 1.0  # with a smaller variance, in shared links, z is no guide
 
 
 def dependence(
@@ -168,7 +168,7 @@ class _Residuals:
 
     def over_links(self, table: sparse.csr_array, reverse: bool) -> Floats:
         """Σ x^α_ij x^β_ij for every two layers, or with `reverse` Σ x^α_ij x^β_ji."""
-        total = (table.T @ (table[self.back] if reverse else table)).toarray()
+        total = column_products(table, table[self.back] if reverse else table)
         return (total + total.T) / 2  # the two differ by rounding
 
 

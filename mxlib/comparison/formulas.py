@@ -12,12 +12,11 @@ from mxlib._common import Floats, ratio
 from mxlib.comparison.moments import Moments, moments, own_moments
 from mxlib.comparison.result import FIXED, UNDEFINED, Outcome
 from mxlib.comparison.statistics import Statistic
-from mxlib.comparison.tails import Alternative, count_pvalue
+from mxlib.comparison.tails import RARE, Alternative, count_pvalue
 from mxlib.constraints import Constraints
 from mxlib.data.multiplex import Multiplex
 from mxlib.ensembles.canonical import Canonical
 
-RARE = 1  # with fewer shared links expected than this, z says little
 APART = "under the null no link of the one layer can match a link of the other"
 RULED_OUT = "the null gives the measure one value only, and not the one observed"
 

@@ -8,6 +8,7 @@ from scipy.special import gammainc, gammaincc
 from mxlib._common import Floats, ratio
 
 Alternative: TypeAlias = Literal["two-sided", "greater", "less"]
+RARE = 1  # a count with a smaller mean or variance than this is too skewed for its z to be a guide
 
 
 def check_alternative(alternative: str) -> None:

@@ -32,7 +32,7 @@ from mxlib.ensembles.hard.sampler import Report, Sampler, first_member
 from mxlib.ensembles.hard.stubs import Stubs
 
 DEFAULT_ERROR = 0.02
-STEPS = 5 * 10**8  # of the Markov chain, in one unit of effort
+STEPS = 15 * 10**7  # of the Markov chain, in one unit of effort
 
 
 class Microcanonical(Ensemble):

@@ -15,8 +15,7 @@ from scipy import sparse
 
 from mxlib._common import Floats, locate, ratio
 from mxlib.data.multiplex import Multiplex, check_multiplex
-
-CHUNK = 2**18  # weights held densely at a time
+from mxlib.measures.overlaps import CHUNK, column_products
 
 
 def multiplexity(g: Multiplex) -> pd.DataFrame:
@@ -98,6 +97,8 @@ def summed_minima(g: Multiplex, reverse: bool) -> Floats:
     if reverse:  # set each row beside that of (j, i), if there is one
         back = pd.Index(pairs).get_indexer(pairs % n * n + pairs // n)
         one, other = one[back >= 0], one[back[back >= 0]]
+    if not g.weighted:
+        return column_products(one, other)
     total, rows = np.zeros((m, m)), max(CHUNK // m, 1)
     for start in range(0, one.shape[0], rows):
         x, y = one[start : start + rows].tocsc(), other[start : start + rows].toarray()

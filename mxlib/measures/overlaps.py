@@ -17,8 +17,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mxlib._common import Bools, Ints, locate
+from mxlib._common import Bools, Floats, Ints, locate
 from mxlib.data.multiplex import Direction, Multiplex, check_multiplex, count_ends
+
+CHUNK = 2**18  # entries held densely at a time
 
 
 def overlap(g: Multiplex) -> pd.DataFrame:
@@ -30,9 +32,18 @@ def overlap(g: Multiplex) -> pd.DataFrame:
     98
     """
     pairs, pair = _linked_pairs(g)
-    shape = len(g.layers), len(pairs)
-    a = sparse.csr_array((np.ones_like(pair), (g.edges.layer, pair)), shape=shape)
-    return pd.DataFrame((a @ a.T).toarray(), index=g.layers, columns=g.layers)
+    a = sparse.csr_array((np.ones(len(pair)), (pair, g.edges.layer)), (len(pairs), len(g.layers)))
+    return pd.DataFrame(column_products(a, a).astype(int), index=g.layers, columns=g.layers)
+
+
+def column_products(x: sparse.csr_array, y: sparse.csr_array) -> Floats:
+    """xᵀy. If the tables are at all full, that is many times quicker in dense pieces."""
+    rows, columns = x.shape
+    if x.nnz <= rows * columns / 30:
+        return (x.T @ y).toarray()
+    step = CHUNK // columns + 1
+    pieces = (slice(start, start + step) for start in range(0, rows, step))
+    return np.asarray(sum(x[these].toarray().T @ y[these].toarray() for these in pieces))
 
 
 def local_overlap(

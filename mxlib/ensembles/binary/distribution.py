@@ -31,9 +31,8 @@ class Options:
     kind: Ints
 
     @classmethod
-    def of(cls, part: Part, classes: Classes, c: Ints, d: Ints, kind: Ints) -> "Options":
-        """From the classes and the kind of every option but NO_LINK, lower kinds first."""
-        code = c * len(classes) + d
+    def of(cls, part: Part, classes: Classes, code: Ints, kind: Ints) -> "Options":
+        """From the code c·C + d and the kind of every option but NO_LINK, lower kinds first."""
         order = np.argsort(code, kind="stable")
         code, kind = code[order], kind[order]
         first = np.flatnonzero(np.diff(code, prepend=-1))

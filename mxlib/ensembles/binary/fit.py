@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mxlib._common import Floats, check_size, show
+from mxlib._common import Bools, Floats, check_size, show
 from mxlib.constraints.part import Part
 from mxlib.ensembles.binary import solver
 from mxlib.ensembles.binary.distribution import NO_LINK, Distribution, Options
@@ -18,7 +18,8 @@ MAX_OPTIONS = 2 * 10**7
 def fit_without_degrees(part: Part) -> Distribution:
     """Here the answer is known: p = links / pairs, in (B22), (B36), (B56) and (B72)."""
     links = part.links[..., :1] if part.ordered else part.links
-    options = Options.of(part, Classes(part.block), *np.nonzero(part.links * part.counted))
+    occurring = (part.links * part.counted).reshape(len(part.blocks) ** 2, -1)
+    options = Options.of(part, Classes(part.block), *np.nonzero(occurring))
     pairs = np.maximum(part.pairs(), 1)[..., None]
     filled = np.minimum(links.sum(axis=2, keepdims=True) / pairs, 1)
     filled[filled > 1 - 1e-15] = 1  # full, but for rounding
@@ -77,11 +78,12 @@ class Unknowns:
         self.of_count = np.maximum(count, count.transpose(1, 0, 2)[..., part.mirror])
 
     def solve(
-        self, problem: solver.Problem, nodes: pd.Index
+        self, problem: solver.Problem, nodes: pd.Index, allowed: Bools | None = None
     ) -> tuple[solver.Point, Floats, Floats]:
         """The solution, and its multipliers as tables over the blocks and over the classes."""
+        guess = first_guess(self.part, self.classes, self.counted, allowed)
         try:
-            end = solver.solve(problem, first_guess(self.part, self.classes, self.counted))
+            end = solver.solve(problem, guess)
         except solver.Impossible as impossible:
             what = self._describe(impossible.args[0], nodes)
             message = f"the constraints are impossible: the others rule out {what}"
@@ -106,10 +108,13 @@ def _options(part: Part, unknowns: Unknowns) -> Options:
         "Round the degrees to fewer values, or select fewer layers.",
         MAX_OPTIONS,
     )
-    found = []
+    code, kind = [], []  # a code stands for two classes
     for t, column in enumerate(k.T):
         having = np.flatnonzero(column)
-        c, d = having[np.stack(np.triu_indices(len(having)))]
-        allowed = (classes.pairs(c, d) > 0) & (part.links[block[c], block[d], t] > 0)
-        found.append((c[allowed], d[allowed], np.full(allowed.sum(), t)))
-    return Options.of(part, classes, *map(np.concatenate, zip(*found, strict=True)))
+        c, d = having[:, None], having
+        allowed = c + (classes.size[c] == 1) <= d  # a class of one node has no pair of its own
+        if len(part.blocks) > 1:
+            allowed &= part.links[block[c], block[d], t] > 0
+        code.append((c * len(classes) + d)[allowed])
+        kind.append(np.full(len(code[t]), t))
+    return Options.of(part, classes, np.concatenate(code), np.concatenate(kind))

@@ -43,7 +43,7 @@ def fit_directed(part: Part, nodes: pd.Index) -> Distribution:
     pairs = classes.ordered_pairs()
     allowed = _allowed(part, unknowns, pairs, kinds)
     problem = Tabulated(pairs, allowed, unknowns.block, features, target)
-    end, of_blocks, of_classes = unknowns.solve(problem, nodes)
+    end, of_blocks, of_classes = unknowns.solve(problem, nodes, allowed)
     return DirectedDistribution(part, classes, end.p, of_blocks, of_classes)
 
 

@@ -3,63 +3,74 @@
 import numpy as np
 
 from mxlib._common import Bools, Floats
-from mxlib.constraints.part import IN, Part
+from mxlib.constraints.part import IN, OUT, Part
+from mxlib.ensembles.binary.distribution import NO_LINK
+from mxlib.ensembles.binary.solver import TOLERANCE
 from mxlib.ensembles.classes import Classes
 
-ROUNDS = 12
+ROUNDS = 30
 MAX_WORK = 10**9  # multiplications in one round
 
 
-def first_guess(part: Part, classes: Classes, counted: Bools) -> Floats:
-    """Start from the sparse limit, which in a single block is Chung–Lu: p = k_i k_j / 2L."""
+def first_guess(part: Part, classes: Classes, counted: Bools, allowed: Bools | None) -> Floats:
+    """Start from the sparse limit, which in a single block is Chung–Lu: p = k_i k_j / 2L.
+
+    `allowed` marks the options of every two classes, if they have been tabulated.
+    """
     example, stubs = classes.member(np.arange(len(classes))), part.stubs()
     k, in_block = np.asarray(part.degrees)[example], stubs.sum(axis=1)
     c, t = np.nonzero(k)
     if len(part.blocks) > 1:
         return -np.log(np.append(k[c, t] / in_block[part.block[example[c]], t], stubs[counted]))
-    x = k / np.sqrt(np.where(in_block > 0, in_block, 1))
+    x = (k / np.sqrt(np.where(in_block > 0, in_block, 1))).T.copy()
     if len(k) ** 2 * (k.shape[1] + 10) < MAX_WORK:
-        x = _improved(x, k, classes.size[:, None].astype(float), part)
-    return -np.log(x[c, t])
+        wanted, pairs = classes.size * k.T, classes.ordered_pairs()
+        if part.ordered and allowed is not None:  # leave out the links that are certain
+            certain = pairs * ~allowed[NO_LINK]
+            wanted = wanted - [certain.sum(axis=1), certain.sum(axis=0)]
+            pairs *= allowed[OUT] & allowed[NO_LINK]
+        x = _improved(x, wanted, pairs, part)
+    return -np.log(x[t, c])
 
 
-def _improved(x: Floats, k: Floats, size: Floats, part: Part) -> Floats:
-    """Correct each x = exp(-λ) by how far its own degree is missed, for as long as that pays.
+def _improved(x: Floats, wanted: Floats, pairs: Floats, part: Part) -> Floats:
+    """Correct each x = exp(-λ) by how far its class misses its stubs, for as long as that pays.
 
     A pair has a kind of link with probability x_i x_j / z_ij, so one table of 1/z serves every
     kind. That makes a round far cheaper than a Newton step, and if links are sparse as good.
+    Forced pairs slow it to a crawl, and so are left to the solver, which recognises them.
+    Arrays have a row for each kind, and a column for each class.
     """
-    mirror, absent, before = part.mirror, k == 0, np.inf
+    mirror, absent, before = part.mirror, wanted == 0, np.inf
 
     def over_partners(table: Floats, values: Floats) -> Floats:
-        """Σ_{j≠i} table_ij values_j, with each kind at i meeting its mirror at j."""
-        values = values.take(mirror, axis=1)
-        weighted = size * values
-        sums = (
-            np.array([table @ weighted[:, 0], weighted[:, IN] @ table]).T
-            if part.ordered
-            else table @ weighted
-        )
-        return sums - table.diagonal()[:, None] * values
+        """values_i Σ_j table_ij values_j, with each kind at i meeting its mirror at j."""
+        if part.ordered:
+            return values * [table @ values[IN], values[OUT] @ table]
+        return values * (values[mirror] @ table)
 
+    z, table = np.empty((2, *pairs.shape))
     for _ in range(ROUNDS):
-        z = (x * [1, 0] if part.ordered else x) @ x.T[mirror]
+        np.matmul(x.T * [1, 0] if part.ordered else x.T, x[mirror], out=z)
         z += 1
-        got = x * over_partners(np.reciprocal(z, out=z), x)
+        got = over_partners(np.divide(pairs, z, out=table), x)
         if (got + absent <= 0).any():  # a node has no possible partner, as the solver will say
             break
-        miss = np.log((k + absent) / (got + absent))
-        error = np.vdot(size * k, np.abs(miss))
-        if error > 0.7 * before or np.abs(miss).max() < 3e-6:  # the rest is for the solver
+        miss = np.log((wanted + absent) / (got + absent))
+        error = np.vdot(wanted, np.abs(miss))
+        if error > 0.7 * before or np.abs(miss).max() < TOLERANCE / 10:
             break
-        squares, z = x * x, np.square(z, out=z)
-        variance = np.maximum(got - squares * over_partners(z, squares), 1e-3 * got) + absent
-        alone = miss * got / variance
-        # Both ends of a link would correct an error in the total, so let each do half.
-        weight = size * variance * ~absent
-        alone -= (weight * alone).sum(axis=0) / (2 * weight.sum(axis=0) + 1e-300)
-        step = alone = alone.clip(-1.5, 1.5)
-        for _ in range(2 * part.ordered):  # allow for what the partners are about to do
-            step = alone - x * over_partners(z, x * step) / variance
+        table /= z
+        variance = np.maximum(got - over_partners(table, x * x), 1e-3 * got) + absent
+        step = miss * got / variance
+        if part.ordered:  # senders and receivers allow in turn for what the others will do
+            (out, into), share = step, x / variance
+            for _ in range(3):
+                into = step[IN] - share[IN] * ((x[OUT] * out) @ table)
+                out = step[OUT] - share[OUT] * (table @ (x[IN] * into))
+            step = np.array([out, into])
+        else:  # both ends of a link would correct an error in the total, so let each do half
+            weight = variance * ~absent
+            step -= (np.vecdot(weight, step) / (2 * weight.sum(axis=1) + 1e-300))[:, None]
         x, before = x * np.exp(step.clip(-1.5, 1.5)), error
     return x

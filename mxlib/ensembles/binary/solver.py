@@ -21,7 +21,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from mxlib._common import Bools, Floats
+from mxlib._common import Bools, Floats, progress
 
 TOLERANCE = 1e-10  # on every constraint, relative
 MAX_STEPS = 200
@@ -86,7 +86,7 @@ def solve(problem: Problem, guess: Floats) -> Point:
 
 def _descend(problem: Problem, here: Point, tolerance: float, steps: int) -> Point:
     """Take Newton steps until the constraints hold to within `tolerance`."""
-    for _ in range(steps):
+    for _ in progress(range(steps), "Newton steps", may_stop=True):
         if here.error < tolerance:
             break
         rounding = 1e-13 * (1 + np.abs(here.multipliers) @ problem.target)

@@ -18,7 +18,7 @@ PILOT_RUNS = 24
 FEWEST_RUNS = 48
 MANY_RUNS = 300
 FEWEST_EFFECTIVE = 10
-ANNEALING_SHARE = 0.3  # of the effort: annealing seldom reaches the aim, and so uses all it gets
+HOPELESS = 8  # a variance of the log-weights at which so few runs are never effective
 MAX_TABLE = 3 * 10**7
 
 
@@ -37,9 +37,8 @@ def estimate(
     part = soft.part
     degrees = np.asarray(part.degrees, dtype=int)
     if part.swaps_suffice and np.count_nonzero(degrees) ** 2 * (degrees.max() + 2) <= MAX_TABLE:
-        plan = _node_by_node(soft, rng)
+        plan = _node_by_node(soft, steps, rng)
     else:
-        steps *= ANNEALING_SHARE
         plan = _annealed(soft, error, steps, rng)
     # The squared error is spread / runs. Take half as many again, since the pilot is rough.
     runs = max(int(min(1.5 * plan.spread / error**2, steps / plan.cost)), plan.fewest)
@@ -52,7 +51,7 @@ def estimate(
     return found
 
 
-def _node_by_node(soft: Distribution, rng: np.random.Generator) -> Plan:
+def _node_by_node(soft: Distribution, steps: float, rng: np.random.Generator) -> Plan:
     """Sequential importance sampling, guided by the soft ensemble. It copes with dense layers."""
     from mxlib.ensembles.hard.kernels import build
 
@@ -76,14 +75,17 @@ def _node_by_node(soft: Distribution, rng: np.random.Generator) -> Plan:
     def draw() -> float:
         return build(degrees, p, later, rng)
 
-    cost = len(p) * (len(p) / 4 + degrees.sum() / 100)
-    spread = _relative_variance(np.array([draw() for _ in range(4 * PILOT_RUNS)]))
-    return Plan("sequential importance sampling", draw, cost, spread + 0.1, 8 * FEWEST_RUNS)
+    cost = len(p) * (len(p) + degrees.sum() / 25)
+    fewest = int(np.clip(steps / cost, 2 * FEWEST_RUNS, 8 * FEWEST_RUNS))
+    pilot = np.array([draw() for _ in progress(range(fewest // 4), "pilot")])
+    spread = _relative_variance(pilot) + 0.1
+    return Plan("sequential importance sampling", draw, cost, spread, fewest)
 
 
 def _annealed(soft: Distribution, error: float, steps: float, rng: np.random.Generator) -> Plan:
     """Slow the annealing until the weights are even enough for their spread to be trusted."""
-    stubs, sweeps, linger = Stubs(soft), 4, 3.5
+    stubs, sweeps = Stubs(soft), 4
+    schedule: dict[str, float] = {}
     slowest = steps / (FEWEST_RUNS * stubs.slots)
     while True:
         pilot = np.array([stubs.anneal(sweeps, rng) for _ in progress(range(PILOT_RUNS), "pilot")])
@@ -95,8 +97,12 @@ def _annealed(soft: Distribution, error: float, steps: float, rng: np.random.Gen
                 raise _untrusted(
                     soft, "no annealing run got rid of its self-loops and double links"
                 )
+            if finished.var() * sweeps / max(sweeps, slowest) > HOPELESS:
+                raise _untrusted(soft, "the weights of its annealing runs are far too uneven")
             # Weights this uneven come from a few stubborn defects, so spend longer at a high β.
-            sweeps, linger = max(sweeps, int(slowest)), 5.5
+            # A long run can afford to end quickly, and a short one must mend the last defects.
+            schedule = {"level": 7, "linger": 2} if slowest > 1000 else {"linger": 5.5}
+            sweeps = max(sweeps, int(slowest))
             break
         sweeps *= 4
     # For the same work, a few slow runs give a smaller error than many quick ones.
@@ -107,7 +113,7 @@ def _annealed(soft: Distribution, error: float, steps: float, rng: np.random.Gen
     offset = stubs.log_arrangements()
     return Plan(
         "annealed importance sampling",
-        lambda: offset + stubs.anneal(sweeps, rng, linger),
+        lambda: offset + stubs.anneal(sweeps, rng, **schedule),
         cost=sweeps * stubs.slots + 1000,
         spread=spread,
         fewest=FEWEST_RUNS,

@@ -190,19 +190,13 @@ def trade(node: np.ndarray, kind: Ints, n: int, trades: int, rng: np.random.Gene
 
 @compiled
 def anneal(
-    state: tuple, defects: int, sweeps: int, linger: float, rng: np.random.Generator
+    state: tuple, defects: int, betas: Floats, rng: np.random.Generator
 ) -> tuple[int, float]:
-    """Raise β from 0, four times a sweep. Return the defects at the end and the log-weight.
-
-    The time spent at β falls as exp(-β / linger).
-    """
-    log_weight = beta = 0.0
-    stages, steps = 4 * sweeps, len(state[3]) // 4 + 1
-    for t in range(1, stages):
-        higher = -linger * np.log1p(-t / stages)
-        log_weight -= (higher - beta) * defects
-        beta = higher
-        defects = exchange(state, defects, beta, steps, -1, rng)[0]
+    """Take a quarter of a sweep at each β. Return the defects at the end and the log-weight."""
+    log_weight, steps = 0.0, len(state[3]) // 4 + 1
+    for t in range(1, len(betas)):
+        log_weight -= (betas[t] - betas[t - 1]) * defects
+        defects = exchange(state, defects, betas[t], steps, -1, rng)[0]
     return defects, log_weight
 
 

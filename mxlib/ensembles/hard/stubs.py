@@ -85,15 +85,21 @@ class Stubs:
             self._recount()
         return valid, used
 
-    def anneal(self, sweeps: int, rng: np.random.Generator, linger: float = 3.5) -> float:
+    def anneal(
+        self, sweeps: int, rng: np.random.Generator, level: float = 0, linger: float = 3.5
+    ) -> float:
         """One run of annealed importance sampling, as a log-weight.
 
-        The mean of the weights is the share of all arrangements that have no defect.
+        The mean of the weights is the share of all arrangements that have no defect. β rises from
+        0, four times a sweep: evenly up to `level`, and then so that the time spent at β falls
+        as exp(-β / linger).
         """
         from mxlib.ensembles.hard.kernels import anneal
 
+        time = (level + linger) * np.arange(4 * sweeps) / (4 * sweeps)
+        betas = np.where(time < level, time, level - linger * np.log1p((level - time) / linger))
         self.shuffle(rng)
-        self.defects, log_weight = anneal(self._state(), self.defects, sweeps, linger, rng)
+        self.defects, log_weight = anneal(self._state(), self.defects, betas, rng)
         return -np.inf if self.defects else log_weight
 
     def tuned_beta(self, rng: np.random.Generator) -> float:

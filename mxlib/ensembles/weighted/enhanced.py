@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import entr, xlog1py, xlogy
 
-from mxlib._common import Bools, Floats, Ints
+from mxlib._common import Bools, Floats, Ints, progress
 from mxlib.data.edges import Edges
 from mxlib.ensembles.classes import Classes, free_pairs
 from mxlib.ensembles.weighted.covariance import Covariance
@@ -72,7 +72,7 @@ def _newton(
     b = law.multiplier(typical)
     a = np.log(classes.size / k_scale) + np.log((1 + linked.sum()) * (law.floor + typical)) / 2
     theta, beta = _table(a), _table(b)
-    for _ in range(MAX_STEPS):
+    for _ in progress(range(MAX_STEPS), "Newton steps", may_stop=True):
         u = law.mean(beta) * free_excess
         odds = (law.floor + u) * np.exp(-theta.clip(-300, 300))
         p = np.where(free_link, odds / (1 + odds), linked > 0)

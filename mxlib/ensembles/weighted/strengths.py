@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mxlib._common import Floats, Ints, check_size
+from mxlib._common import Floats, Ints, check_size, progress
 from mxlib.data.edges import Edges
 from mxlib.ensembles.classes import Classes, equal_rows, free_pairs
 from mxlib.ensembles.weighted.covariance import solve_roughly
@@ -70,7 +70,7 @@ def _newton(seen: Floats, pairs: Floats, law: WeightLaw) -> tuple[Floats, Floats
     b = law.multiplier(into / (sent @ share))
     # β is updated by itself: with weights of 10¹² it can be far smaller than a or b.
     beta = a[:, None] + b
-    for _ in range(MAX_STEPS):
+    for _ in progress(range(MAX_STEPS), "Newton steps", may_stop=True):
         u = law.mean(beta) * free
         total = pairs * u
         over = total - seen  # before summing, or one huge weight would drown the rest in rounding
