@@ -71,12 +71,13 @@ def soft(scratch: str) -> Rows:
 
 
 def aarhus(scratch: str) -> Rows:
-    ours = run("ours", "aarhus")
-    yield "Slowest of the nine soft fits on Aarhus", f"{ours['slowest fit']:.2f} s", "< 1 s"
-    first = released(scratch, "aarhus")
-    times = against(ours["slowest count"], first["slowest count"])
-    errors = f"error {ours['error']:.2f} against {first['error']:.2f}"
-    yield "Slowest of the nine hard counts, over the first release", f"{times}; {errors}", "≤ 0.33"
+    slowest = run("ours", "aarhus")["seconds"]
+    yield "Slowest of the nine soft fits on Aarhus", f"{slowest:.2f} s", "< 1 s"
+    ours, first = run("ours", "aarhus_count"), released(scratch, "aarhus_count")
+    # An error falls as the square root of the time.
+    times = against(ours["seconds"] * (ours["error"] / first["error"]) ** 2, first["seconds"])
+    found = f"{times}; it took {ours['seconds']:.2g} s to reach {ours['error']:.2f}"
+    yield f"A hard count to ± {first['error']:.2f}, over the first release", found, "≤ 0.33"
 
 
 def hard(_: str) -> Rows:

@@ -24,7 +24,7 @@ def _multiplex(n: int, rows: np.ndarray, directed: bool = True) -> mx.Multiplex:
     return mx.Multiplex.from_edges(table, nodes=range(n), directed=directed)
 
 
-def _compile() -> None:
+def compile_loops() -> None:
     """Run each of numba's loops once."""
     for fixed in (
         mx.Constraints(degrees=[[1] * 4]),
@@ -53,15 +53,20 @@ def aarhus() -> Figures:
         {"per": per, "degrees": degrees, "blocks": blocks}
         for per, degrees, blocks in product(["layer", "multilink"], [False, True], [None, "group"])
     ]
-    fits, counts = [], []
-    _compile()
-    for options in families:
-        fixed = mx.Constraints.of(g, **options)
-        fits.append(seconds(partial(mx.Canonical, fixed)))
-        hard, errors = mx.Microcanonical(fixed), []
-        took = seconds(lambda: errors.append(hard.entropy(rng=0).error), repeats=1)  # noqa: B023
-        counts.append((took, errors[0]))
-    return {"slowest fit": max(fits), "slowest count": max(counts)[0], "error": max(counts)[1]}
+    fixed = [mx.Constraints.of(g, **options) for options in families]
+    return {"seconds": max(seconds(partial(mx.Canonical, x)) for x in fixed)}
+
+
+def aarhus_count() -> Figures:
+    """Degrees with groups, the slowest family in the first release. An error is itself rough."""
+    fixed = mx.Constraints.of(mx.datasets.aarhus(), degrees=True, blocks="group")
+    errors: list[float] = []
+    compile_loops()
+
+    def count() -> None:
+        errors.extend(mx.Microcanonical(fixed).entropy(rng=seed).error for seed in range(4))
+
+    return {"seconds": seconds(count, repeats=1) / 4, "error": np.mean(np.square(errors)) ** 0.5}
 
 
 def swaps(links: str) -> Figures:
@@ -70,7 +75,7 @@ def swaps(links: str) -> Figures:
     table = pd.DataFrame({"source": edges[:, 0], "target": edges[:, 1], "layer": 0})
     g = mx.Multiplex.from_edges(table, nodes=range(n), directed=False)
     fixed, trials = mx.Constraints.of(g, degrees=True), 10 * int(links)
-    _compile()
+    compile_loops()
     first = seconds(lambda: mx.Microcanonical(fixed).sample(rng=0), repeats=1)
     stream = mx.Microcanonical(fixed, spacing=trials).stream(4, rng=0)
     next(stream)
@@ -120,7 +125,7 @@ def own_measure(name: str) -> Figures:
         return np.vdot(a @ a, a) / 6
 
     g = getattr(mx.datasets, name)()
-    _compile()
+    compile_loops()
     return {"seconds": seconds(lambda: mx.compare(g, triangles, rng=0).table(), repeats=1)}
 
 

@@ -95,3 +95,21 @@ def sparse_directed(n: int, m: int = 3, mean: int = 5, seed: int = 0) -> tuple[i
         back = rng.random(len(i)) < 0.2
         rows.append(_rows(n, layer, np.r_[i, j[back]], np.r_[j, i[back]]))
     return n, np.concatenate(rows)
+
+
+def communities(n: int, m: int, groups: int = 6, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """(group, rows): undirected layers of mean degree about 6, among people of unequal activity.
+
+    Most links lie within a group, and a third of each layer's come from a stock that all share.
+    """
+    rng = np.random.default_rng(seed)
+    group, activity = np.arange(n) * groups // n, np.cumsum(rng.lognormal(0, 0.7, n))
+
+    def links(count: int) -> np.ndarray:
+        i, j = np.searchsorted(activity, rng.uniform(0, activity[-1], (2, count)))
+        near = (group[i] * n // groups + j % (n // groups)).clip(max=n - 1)
+        return np.sort([i, np.where(rng.random(count) < 0.7, near, j)], axis=0)
+
+    stock = links(2 * n)
+    layers = (np.hstack([links(2 * n), stock[:, rng.random(2 * n) < 0.5]]) for _ in range(m))
+    return group, np.concatenate([_rows(n, a, *ends) for a, ends in enumerate(layers)])
