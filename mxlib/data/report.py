@@ -25,7 +25,7 @@ class Report:
         self.notes.append(self._placed(message, rows))
 
     def warn(self, stacklevel: int = 3) -> None:
-        for note in self.notes:
+        for note in dict.fromkeys(self.notes):
             warnings.warn(note, stacklevel=stacklevel)
 
     def _placed(self, message: str, rows: Labels) -> str:

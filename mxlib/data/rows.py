@@ -29,11 +29,12 @@ class Draft:
     def __init__(
         self, links: pd.DataFrame, unused: pd.DataFrame, report: Report, weights: Floats | None
     ) -> None:
-        ends, nodes = _numbered(_both_ends(links["source"], links["target"]))
-        layer, layers = pd.factorize(links["layer"])
-        n = len(links)
+        (i, sources), (j, targets), (a, kinds) = (_shortened(links[x]) for x in list(USUAL)[:3])
+        at, nodes = pd.factorize(_both_ends(sources, targets))
+        layer, layers = pd.factorize(kinds)
+        weights = np.ones(len(links)) if weights is None else weights
         self.labels: dict[str, list[Any]] = {"node": nodes.tolist(), "layer": layers.tolist()}
-        self.edges = Edges(layer, ends[:n], ends[n:], np.ones(n) if weights is None else weights)
+        self.edges = Edges(layer[a], at[i], at[len(sources) + j], weights)
         self.written = links.filter(["weight"])  # as the user wrote them, to quote a bad one
         self.unused, self.report = unused, report
         self.node_data: pd.DataFrame | None = None
@@ -95,9 +96,7 @@ class Draft:
         if len(set(map(type, nodes))) > 1:  # numbers come before text
             keys = [(isinstance(x, str), isinstance(x, tuple), x) for x in nodes]
         order = np.array(sorted(range(len(nodes)), key=keys.__getitem__), int)
-        positions = np.empty_like(order)
-        positions[order] = np.arange(len(order))
-        self.renumber("node", positions, np.fromiter(nodes, object)[order].tolist())
+        self.renumber("node", np.argsort(order), np.fromiter(nodes, object)[order].tolist())
 
     def check_complete(self) -> None:
         for part in "source", "target", "layer":
@@ -225,16 +224,18 @@ def check_weights(
         )
 
 
-def _numbered(labels: pd.Series) -> tuple[Ints, Any]:
-    """`pd.factorize`. pandas reads equal names into one object, so each object is compared once."""
-    if labels.dtype != object:
-        return pd.factorize(labels)
-    cells = labels.to_numpy()
-    which, addresses = pd.factorize(np.frombuffer(cells.tobytes(), np.intp))
-    row = np.empty(len(addresses), int)
-    row[which] = np.arange(len(cells))
-    positions, distinct = pd.factorize(cells[row])
-    return positions[which], distinct
+def _shortened(column: pd.Series) -> tuple[Ints, pd.Series]:
+    """A shorter column with the same labels, and the place in it of each row's label.
+
+    pandas reads equal names into one object, and addresses are quicker to compare than texts.
+    """
+    if column.dtype != object and getattr(column.dtype, "storage", "") != "python":
+        return np.arange(len(column)), column
+    addresses = np.frombuffer(np.asarray(column).tobytes(), np.intp)
+    which, distinct = pd.factorize(addresses, size_hint=1)  # a small table stays in the cache
+    row = np.empty(len(distinct), int)
+    row[which] = np.arange(len(column))
+    return which, column.iloc[row]
 
 
 def _both_ends(source: pd.Series, target: pd.Series) -> pd.Series:

@@ -57,10 +57,9 @@ def read_baci(
       source target layer  weight
     0      4      8    01     3.5
     """
-    numbers.check_decimal(decimal)
     year = None if year is None else whole_number(year, "year")
-    file = TextFile(path, encoding, [])
-    draft = _flows(file, year, decimal)
+    file = TextFile(path, encoding, decimal, [])
+    draft = _flows(file, year)
     draft.sort_nodes()
     codes, chapters = draft.labels["node"], sorted(draft.labels["layer"])
     draft.arrange("layer", chapters)
@@ -72,7 +71,7 @@ def read_baci(
     return g
 
 
-def _flows(file: TextFile, year: int | None, decimal: str | None) -> Draft:
+def _flows(file: TextFile, year: int | None) -> Draft:
     """The year's total for each exporter, importer and chapter."""
     header = find_header(file, _COLUMNS)
     advice = "BACI has the columns t, i, j, k and v; other tables are for mx.read"
@@ -88,7 +87,7 @@ def _flows(file: TextFile, year: int | None, decimal: str | None) -> Draft:
     # Product 010121 may be written 10121, and 9999AA exists.
     k, texts = _matching(file, table["k"], r"\d{5,6}|\d{4}[A-Z]{2}", "a product has six digits")
     product, chapter = np.array([(int(text, 36), int(text[:-4])) for text in texts])[k].T
-    value = numbers.weights(table["v"], file, header.separator, decimal)
+    value = numbers.weights(table["v"], file, header.separator, file.decimal)
     check_weights(value, table["v"], file, "remove it")
     again = pd.Index((i * 10**4 + j) * 36**6 + product).duplicated()
     for rows, what in (
@@ -107,11 +106,12 @@ def _flows(file: TextFile, year: int | None, decimal: str | None) -> Draft:
 
 def _matching(file: Report, cells: pd.Series, pattern: str, rule: str) -> tuple[Ints, list[str]]:
     """The distinct texts of a column, which must fit the pattern, and which one each row has."""
-    codes, texts = pd.factorize(cells)
+    codes, distinct = pd.factorize(cells)
+    texts = [cell.strip().removesuffix(".0") for cell in distinct]
     for code, text in enumerate(texts):
-        if not re.fullmatch(pattern, text.strip().removesuffix(".0"), re.ASCII):
+        if not re.fullmatch(pattern, text, re.ASCII):
             raise file.error(f"{rule}; got {text!r}", cells.index[codes == code][:1])
-    return codes, [text.strip().removesuffix(".0") for text in texts]
+    return codes, texts
 
 
 def _whole(file: Report, cells: pd.Series, what: str) -> Ints:

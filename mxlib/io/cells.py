@@ -1,21 +1,23 @@
-"""A table in a text file: its header, its separator, and its rows as cells of text."""
+"""A table in a text file: its header, its separator, and its rows."""
 
 import csv
 import io
 import re
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mxlib.data.columns import find, fold, matches
+from mxlib.data.columns import USUAL, find, fold, matches
 from mxlib.data.report import Report
+from mxlib.io.stamp import read_stamp
 from mxlib.io.text import TextFile
 
 SPACES = " "  # as a separator: any run of spaces and tabs
-SEPARATORS = ";", "\t", "|", ","
+SEPARATORS = ";", "\t", "|", ",", SPACES
+_COMMENT = r"[#%]+( .*)?"  # whereas #tag is a name
+_UNIT = re.compile(r"[-–]?|\(.*\)|\[.*\]")
 
 
 class Header(NamedTuple):
@@ -23,7 +25,7 @@ class Header(NamedTuple):
     names: list[str]
     separator: str
     line: int  # the rows start below this line
-    supplied: bool = False  # the names are not from the file
+    comment: str = ""  # a pattern for the lines to pass over
 
     def column(self, role: str, choices: Sequence[str], advice: str = "") -> int:
         """The column with the earliest of these names that is there."""
@@ -32,46 +34,48 @@ class Header(NamedTuple):
 
     def rows(self) -> pd.DataFrame:
         file, body = self.file, self.file.text.split("\n", self.line)[-1]
-        if self.supplied or self.separator == SPACES:
-            body = re.sub(r"(?m)^[#%]+( .*)?$", "", body) if "#" in body or "%" in body else body
-        if not self.supplied and file.head[self.line] in body:  # files have been joined
-            body, n = re.subn(f"(?m)^\ufeff?{re.escape(file.head[self.line])}$", "", body)
-            if n:
-                lines = enumerate(file.text.replace("\ufeff", "").split("\n"), 1)
-                again = [i for i, text in lines if text == file.head[self.line]]
-                file.note(f"dropped {n} repeat(s) of the header", again[1:])
+        if self.comment and ("#" in body or "%" in body):
+            body = re.sub(f"(?m)^{self.comment}$", "", body)
+        if (
+            self.line in file.header and (top := file.head[self.line]) in body
+        ):  # files have been joined
+            lines = enumerate(body.split("\n"), self.line + 1)
+            if again := [n for n, text in lines if text.removeprefix("\ufeff") == top]:
+                file.note(f"dropped {len(again)} repeat(s) of the header", again)
+                body = re.sub(f"(?m)^\ufeff?{re.escape(top)}$", "", body)
         table = parse(file, body, self.line + 1, self.separator, len(self.names))
+        units = [all(_UNIT.fullmatch(x.strip()) for x in row) for row in table[:2].to_numpy()]
+        if units == [True, False] and not read_stamp(file, self.names):
+            advice = "delete it or, if it holds data, move it down"
+            raise file.error(f"this looks like a row of units; {advice}", table.index[:1])
         return table.set_axis(self.names, axis=1)
 
 
 def find_header(file: TextFile, wanted: Sequence[Collection[Any]]) -> Header:
     """The first line with a column for each entry of `wanted`, or else the nearest to that."""
-    best, best_score = Header(file, [], ",", 0), (-1, False, 0)
-    for separators in SEPARATORS[::-1], [SPACES]:  # spaces last, or a title could pass for a header
+    best, best_score = Header(file, [], ",", min(file.head)), (0, False, 0)
+    for separators in SEPARATORS[-2::-1], [SPACES]:  # spaces last, or a title could pass for one
         for number, text in file.head.items():
             for separator in sorted(separators, key=text.count, reverse=True):
-                names = split(text, separator)
-                if separator == SPACES and text[0] in "#%":  # a comment, unless it fits the rows
+                names, spaces = split(text, separator), separator == SPACES
+                if spaces and text[0] in "#%":  # a comment, unless it fits the rows
                     width = len(split(file.head.get(number + 1, ""), SPACES))
                     names = names[1:] if len(names) > width and len(names[0]) == 1 else names
                     names = names if len(names) == width else []
-                header, cells = Header(file, names, separator, number), set(map(fold, names))
+                cells = set(map(fold, names))
                 found = sum(not cells.isdisjoint(map(fold, usual)) for usual in wanted)
-                if found == len(wanted):
-                    above = [n for n in file.head if n < number and _full(header, file.head[n])]
-                    if above and separator != SPACES:
-                        file.note(f"dropped {len(above)} row(s) above the header", above)
-                    file.header = [number]
-                    return header
-                score = found, separator != SPACES, min(sum(map(bool, names)), len(wanted))
+                score = found, not spaces, min(sum(map(bool, names)), len(wanted))
                 if score > best_score:
-                    best, best_score = header, score
-    file.header = [best.line] if best.line else []
+                    best = Header(file, names, separator, number, _COMMENT * spaces)
+                    best_score = score
+            if best_score[0] == len(wanted):
+                break
+    file.header, width = [best.line], max(len(best.names), 2)
+    above = {n: split(text, best.separator) for n, text in file.head.items() if n < best.line}
+    lost = [n for n, cells in above.items() if sum(map(bool, cells)) == width]
+    if lost and best_score[:2] == (len(wanted), True):
+        file.note(f"dropped {len(lost)} row(s) above the header", lost)
     return best
-
-
-def _full(header: Header, line: str) -> bool:
-    return sum(map(bool, split(line, header.separator))) == max(len(header.names), 2)
 
 
 def supply_header(file: TextFile, names: Sequence[str]) -> Header:
@@ -79,86 +83,70 @@ def supply_header(file: TextFile, names: Sequence[str]) -> Header:
     if isinstance(names, str) or not isinstance(names, Sequence):
         raise TypeError(f"header must be a list of column names; got {names!r}")
     names = [str(name) for name in names]
+    usual = [*names, *USUAL["source"], *USUAL["target"]]
     for number, text in file.head.items():
-        fits = [s for s in (*SEPARATORS, SPACES) if len(split(text, s)) == len(names)]
-        cells = {fold(cell) for cell in split(text, fits[0])} if fits else set()
-        titles = len(cells & {*map(fold, names), "source", "target", "from", "to"}) > 1
-        if re.match(r"\s*[#%]", text):
-            if not fits or titles or not re.match(r"\s*.\w", text):
+        separator = next((s for s in SEPARATORS if len(split(text, s)) == len(names)), None)
+        titles = separator and len({*map(fold, split(text, separator))} & {*map(fold, usual)}) > 1
+        if text.lstrip().startswith(("#", "%")):
+            if titles or not separator or not re.match(r"\s*.\w", text):
                 continue
             if not re.search(r"[,;|\t ][#%]\w", file.text):  # no target has such a name
-                taken = "a comment" if fits[0] == SPACES else "a link"
+                taken = "a comment" if separator == SPACES else "a link"
                 advice = "put a name in double quotes, and a space after a comment's sign"
                 file.note(f"this line is taken as {taken}; {advice}", [number])
-                if fits[0] == SPACES:
+                if separator == SPACES:
                     continue
         if titles:
             raise file.error("the file has a header of its own; leave out header=", [number])
-        if not fits:
+        if not separator:
             message = f"the row does not have the {len(names)} cells that header= names"
             raise file.error(message, [number])
-        return Header(file, names, fits[0], number - 1, supplied=True)
+        return Header(file, names, separator, number - 1, _COMMENT)
     raise file.error("the file has only comments; put a name that begins with # in double quotes")
 
 
 def split(line: str, separator: str) -> list[str]:
     """The cells of a single line, without any empty ones at its end."""
-    cells = [cell.strip() for cell in next(_reader(line[: csv.field_size_limit()], separator), [])]
+    line = line.replace("\t", " ") if separator == SPACES else line
+    reader = csv.reader(
+        [line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True
+    )
+    cells = [cell.strip() for cell in next(reader)]
     while cells and not cells[-1]:
         cells.pop()
     return cells
 
 
 def parse(file: Report, body: str, first: int, separator: str, width: int) -> pd.DataFrame:
-    """The rows of `body` that are not empty, indexed by their lines, of which `first` is first."""
-    table = None
-    with suppress(pd.errors.ParserError):
+    """The rows of `body` that are not empty, as text, indexed by their lines from `first`."""
+    columns = range(width + 1)  # the last catches a cell too many
+    try:
         table = pd.read_csv(
-            io.BytesIO(body.encode("utf-8-sig")),  # or pandas may take its mark from a name
+            io.BytesIO(f"{separator.join(map(str, columns))}\n{body}".encode()),
             sep=r"\s+" if separator == SPACES else separator,
-            names=range(width),
+            usecols=columns,
+            index_col=False,
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
-            skipinitialspace=width == 1 or '"' in body or f"{separator} " in body,  # it is slow
+            skipinitialspace='"' in body,  # it is slow, and only a quotation needs it
             low_memory=False,
-        )
-    regular = table is not None and isinstance(table.index, pd.RangeIndex)
-    if table is None or not regular or ('"' in body and len(table) != body.count("\n")):
-        table = _row_by_row(file, body, first, separator, width)
-    else:
-        table.index += first
-    empty = np.flatnonzero(table[width - 1].to_numpy() == "")
-    for column in range(width - 1):
-        empty = empty[np.array([not x.strip() for x in table[column].to_numpy()[empty]], bool)]
+        ).set_axis(columns, axis=1)
+    except pd.errors.ParserError as error:
+        lines = [first + int(row) - 1 for row in re.findall(r"at row (\d+)", str(error))]
+        raise file.error("a quotation mark is opened and never closed", lines) from error
+    table.index += first
+    if '"' in body and len(table) < body.count("\n"):  # some cells have line breaks
+        whole = pd.Series(map("".join, table.to_numpy()))
+        table.index += whole.str.count("\n").cumsum().shift(fill_value=0).to_numpy()
+        if (long := table.map(lambda x: "\n" in x and x.count(separator) > 1).any(axis=1)).any():
+            lost = "if its quotation mark is a stray one, the rows inside it are lost"
+            file.note(f"a quoted cell runs over several lines; {lost}", table.index[long])
+    spare = table.pop(width)
+    if wide := [n for n, cell in spare[spare.to_numpy() != ""].items() if cell.strip()]:
+        advice = f"a name or a number with {separator!r} in it must be in double quotes"
+        raise file.error(f"the row has more than the {width} cells expected; {advice}", wide[:1])
+    empty = np.flatnonzero(table[width - 1].to_numpy() < "!")  # "", or a space first
+    for _, cells in table.items():
+        empty = empty[np.array([not x.strip() for x in cells.to_numpy()[empty]], bool)]
     return table.drop(index=table.index[empty]) if len(empty) else table
-
-
-def _row_by_row(file: Report, body: str, first: int, separator: str, width: int) -> pd.DataFrame:
-    """pandas gives no line numbers, so `csv` reads rows that are too wide or span lines."""
-    reader, rows, line = _reader(body + "\n", separator), {}, first
-    last = body.count("\n") + 1  # an empty line, which only an open quotation can reach
-    with suppress(csv.Error):  # a cell without end
-        for cells in reader:
-            if any(cell.strip() for cell in cells[width:]):
-                raise file.error(
-                    f"the row has more than the {width} cells expected; "
-                    f"a name or a number with {separator!r} in it must be in double quotes",
-                    [line],
-                )
-            if cells and reader.line_num == last:
-                break
-            if any("\n" in cell and cell.count(separator) > 1 for cell in cells):
-                lost = "if its quotation mark is a stray one, the rows inside it are lost"
-                file.note(f"a quoted cell runs over several lines; {lost}", [line])
-            rows[line], line = (cells + [""] * width)[:width], first + reader.line_num
-        else:
-            return pd.DataFrame(list(rows.values()), list(rows), range(width), dtype=object)
-    raise file.error("a quotation mark is opened and never closed, or a cell is too long", [line])
-
-
-def _reader(text: str, separator: str) -> Any:
-    lines: Any = io.StringIO(text)
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)

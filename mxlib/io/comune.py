@@ -1,15 +1,16 @@
 """The CoMuNe collection: NAME_multiplex.edges, with NAME_nodes.txt and NAME_layers.txt."""
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
-from mxlib.data.columns import USUAL, fold, matches
+from mxlib.data.columns import USUAL, Columns, fold, matches
 from mxlib.data.rows import Draft
 from mxlib.io import names
-from mxlib.io.cells import SPACES, Header, find_header, parse, split
+from mxlib.io.cells import SPACES, Header, find_header, split
 from mxlib.io.nodes import attribute
-from mxlib.io.table import NUMBERED, Options, draft_of, read_table
+from mxlib.io.table import NUMBERED, draft_of, read_table
 from mxlib.io.text import TextFile, unpacked_name
 
 _FORM = (
@@ -18,7 +19,7 @@ _FORM = (
 )
 
 
-def read_comune(file: TextFile, options: Options) -> Draft:
+def read_comune(file: TextFile, columns: Columns, header: Sequence[str] | None) -> Draft:
     stem = unpacked_name(file.path).stem
     beside = {
         kind: path
@@ -26,17 +27,16 @@ def read_comune(file: TextFile, options: Options) -> Draft:
         for name in (stem, stem.removesuffix("_multiplex"))
         if (path := file.path.with_name(f"{name}_{kind}s.txt")).exists()
     }
-    if options.header is not None:
-        header = options.header
-        layer, target = (matches(header, options.columns.wanted(x)) for x in ("layer", "target"))
+    if header is not None:
+        layer, target = (matches(header, columns.wanted(x)) for x in ("layer", "target"))
         if len(header) == 5 and target == [2] and layer in ([1], [3]):
             # node layer node layer weight, whatever the user calls the other layer
             header = [header[layer[0]] if c in (1, 3) else x for c, x in enumerate(header)]
-        draft = read_table(file, options._replace(header=header))
-    elif options.columns[:3] != (None, None, None) or _has_header(file):
-        return read_table(file, options)  # other collections use the suffix .edges too
+        draft = read_table(file, columns, header)
+    elif columns[:3] != (None, None, None) or _has_header(file):
+        return read_table(file, columns, None)  # other collections use the suffix .edges too
     else:
-        draft = _links(file, options, bool(beside) or stem.lower().endswith("multiplex"))
+        draft = _links(file, columns, bool(beside) or stem.lower().endswith("multiplex"))
     for kind, path in beside.items():
         ids, labels, data = _listing(file.companion(path), kind)
         names.arrange(draft, kind, ids, path.name)
@@ -51,23 +51,20 @@ def _has_header(file: TextFile) -> bool:
     return all(matches(header, usual) for usual in ends)
 
 
-def _links(file: TextFile, options: Options, surely_comune: bool) -> Draft:
+def _links(file: TextFile, columns: Columns, surely_comune: bool) -> Draft:
     """The rows start at the first line that starts with a number."""
     first = next((n for n, text in file.head.items() if re.match(r'\s*"?\d', text)), 0)
     if (width := len(split(file.head.get(first, ""), SPACES))) not in NUMBERED:
         raise file.error(_FORM, [first] if first else [])
-    row = re.compile(r"[^#%\s]+(\s+\S+){1,2}\s+\d+\s*")
-    if skipped := [n for n, text in file.head.items() if n < first and row.fullmatch(text)]:
-        file.note(f"dropped {len(skipped)} line(s) above the first link", skipped)
-    body = re.sub(r"(?m)^[ \t]*[#%].*", "", file.text.split("\n", first - 1)[-1])
-    table, form = parse(file, body, first, SPACES, width), NUMBERED[width][0].split()
+    form = NUMBERED[width][0].split()
+    header = Header(file, form, SPACES, first - 1, comment=r"[ \t]*[#%].*")
+    table = header.rows()
     if (width == 3 and not surely_comune) or (width == 4 and _two_layers(table, surely_comune)):
         other = NUMBERED[width][1].split()
         one, two = (re.sub("source|target", "node", " ".join(x)) for x in (form, other))
         message = f"the rows may be '{one}' or '{two}'; pass header={form} or header={other}"
         raise file.error(message, [first])
-    header = Header(file, form, SPACES, first - 1)
-    draft = draft_of(header, table.set_axis(form, axis=1), options)
+    draft = draft_of(header, table, columns)
     for kind, ids in draft.labels.items():
         if any(wrong := [not name.isdecimal() for name in ids]):
             raise file.error(_FORM, draft.rows_with(kind, wrong))
@@ -76,12 +73,12 @@ def _links(file: TextFile, options: Options, surely_comune: bool) -> Draft:
 
 def _two_layers(table: pd.DataFrame, surely_comune: bool) -> bool:
     """Whether four columns could as well be 'node layer node layer', with another result."""
-    if set(table[1]) != set(table[3]) or (table[0] == table[1]).all():
+    i, a, j, b = (table.iloc[:, c] for c in range(4))
+    if set(a.unique()) != set(b.unique()) or (i == a).all():
         return False
-    inside = table[1] == table[3]
     if surely_comune:
-        return inside.all() and len(table) > 2 and table[1].nunique() > 1
-    return (inside | (table[0] == table[2])).mean() > 0.7  # or a link from a node to its copy
+        return (a == b).all() and len(table) > 2 and a.nunique() > 1
+    return ((a == b) | (i == j)).mean() > 0.7  # or a link from a node to its copy
 
 
 def _listing(file: TextFile, kind: str) -> tuple[list[str], list[str], pd.DataFrame]:

@@ -14,10 +14,10 @@ from mxlib.data.rows import Draft
 from mxlib.io.cells import Header
 
 _ALIKE = "differ only in letter case, spacing or how they were typed"
-_NO_NAME = {"#N/A", "N/A", "n/a", "\\N", "<NA>", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!"}
+NO_NAME = {"#N/A", "N/A", "n/a", "\\N", "<NA>", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!"}
 _PERHAPS_NO_NAME = {"NA", "NaN", "nan", "NULL", "null", "None"}
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?")
-_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")
+_FORMATTED = re.compile(r"\0(\d(?:[.,]\d+)?[eE]\+\d\d|[1-9]\d{0,2}(?:[\s,'’]\d{3})+)(?=\0)")
 _POINT_ZERO = re.compile(r"-?(0|[1-9]\d*)\.0")
 
 
@@ -30,7 +30,7 @@ def tidy(draft: Draft) -> None:
 def whole_numbers(table: pd.DataFrame) -> pd.DataFrame:
     """pandas writes a column of whole numbers as 1.0, 2.0, ... if it holds them as floats."""
     floats = [c for c in table if all(_POINT_ZERO.fullmatch(x.strip()) for x in table[c] if x)]
-    others = (x for c in table if c not in floats for x in table[c])
+    others = (x for c in table if c not in floats for x in table[c].unique())
     if not floats or any(re.fullmatch(r"-?\d+\.\d+", x) for x in others):
         return table  # beside 1.5, the name 1.0 is what it says
     return table.assign(**{c: table[c].str.strip().str.removesuffix(".0") for c in floats})
@@ -38,36 +38,37 @@ def whole_numbers(table: pd.DataFrame) -> pd.DataFrame:
 
 def refuse_missing(header: Header, cells: pd.DataFrame, names: Iterable[str]) -> None:
     """NA may be Namibia, but not among numbers, nor bare where the other names are in quotes."""
-    if not (suspects := (_NO_NAME | _PERHAPS_NO_NAME).intersection(names)):
+    if not (suspects := (NO_NAME | _PERHAPS_NO_NAME).intersection(names)):
         return
     lines, column = header.file.text.split("\n"), cells.stack().str.strip()
     others = column[~column.isin(suspects)].droplevel(1)
     plain = [(n, x) for n, x in others.head(1000).items() if not {*x} & {header.separator, '"'}]
     quoted = plain and all(f'"{x}"' in lines[n - 1] for n, x in plain)
     numerals = len(others) and all(map(_NUMERAL.fullmatch, others))
-    for name in sorted(suspects if quoted or numerals else suspects & _NO_NAME):
-        uses, sure = column[column == name].groupby(level=0).size(), name in _NO_NAME
+    for name in sorted(suspects if quoted or numerals else suspects & NO_NAME):
+        uses, sure = column[column == name].groupby(level=0).size(), name in NO_NAME
         if rows := [n for n, k in uses.items() if sure or lines[n - 1].count(f'"{name}"') < k]:
             way_out = "" if sure else ". If it is a name, put it in double quotes"
             message = f"{name} stands for a missing name; fill it in, or delete the row{way_out}"
             raise header.file.error(message, rows)
 
 
-def note_look_alikes(kind: str, names: list[str], file: Report) -> None:
-    if pairs := _look_alikes(names):
-        file.note(f"these {kind}s {_ALIKE}, and are kept apart: {listing(pairs, 5)}")
-    if "E+" in "".join(names) and (rounded := list(filter(_ROUNDED.fullmatch, names))):
-        file.note(
-            f"{kind} {listing(rounded, 5)} looks like a code that a spreadsheet has "
-            f"rounded, which can merge {kind}s; save that column as text"
-        )
+def note_doubts(draft: Draft) -> None:
+    for kind, labels in draft.labels.items():
+        if pairs := _look_alikes(texts := list(map(str, labels))):
+            draft.report.note(f"these {kind}s {_ALIKE}, and are kept apart: {listing(pairs, 5)}")
+        if codes := _FORMATTED.findall("\0".join(["", *texts, ""])):
+            draft.report.note(
+                f"{kind} {listing(codes, 5)} looks like a code that a spreadsheet has rounded or "
+                f"given thousands marks, which can merge or split {kind}s; save that column as text"
+            )
 
 
 def _look_alikes(names: list[str]) -> list[tuple[str, str]]:
-    """Work and work, or 7 and 7.0, are two names, though probably not on purpose."""
+    """Work and work, 7 and 7.0, or 1001 and 1.001 are two names, but probably not on purpose."""
     text = "\0".join([*names, ""])  # one long string is much quicker than a million short ones
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("  ", " ")
-    if (plain := re.sub(r"\.0*\x00", "\0", plain.replace(",", "."))) == text:
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("  ", " ").replace(",", ".")
+    if (plain := re.sub(r"\.(0*(?=\0)|(?=\d{3}\b))", "", plain)) == text:
         return []
     first: dict[str, str] = {}
     pairs = [(first.setdefault(k, x), x) for k, x in zip(plain.split("\0"), names, strict=False)]

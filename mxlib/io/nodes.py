@@ -1,8 +1,7 @@
 """Tables of nodes, and the types of their attributes."""
 
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -12,24 +11,22 @@ from mxlib._common import listing, make_index
 from mxlib.data.rows import Draft
 from mxlib.io import names
 from mxlib.io.cells import find_header
-from mxlib.io.numbers import decimal_mark, to_floats
-from mxlib.io.stamp import find_stamp, restore
+from mxlib.io.numbers import NO_NUMBER, decimal_mark, to_floats, to_numbers
+from mxlib.io.stamp import read_stamp, restore
 from mxlib.io.text import TextFile
 
 NODE_COLUMNS = "node", "id", "nodeID", "name", "label", "actor"  # in order of preference
-NO_NUMBER = "", "NA", "NaN", "nan"
+_MISSING = NO_NUMBER | names.NO_NAME | {"NULL", "null", "-"}  # among numbers
 _SUMMARY = re.compile(r"(?i)((grand|sub)[ -]?)?(totals?|sum|average|mean|count)(\s*[:(=].*)?")
+_FIGURES = re.compile(r"[-+.,'’\s0-9eE]+")
 _CODE = re.compile(r"0\d+|\d{16,}")  # 007, and digits too many for a float
 
 
-def add_nodes(
-    draft: Draft, given: Any, node: str | None, decimal: str | None, encoding: str
-) -> None:
+def add_nodes(draft: Draft, given: Any, node: str | None) -> None:
     """Apply `nodes=`: a file, a DataFrame with the nodes as its index, or a list."""
-    if isinstance(given, str | os.PathLike):
-        file = TextFile(given, encoding, draft.report.notes)
-        table = _read(file, node, decimal, draft.labels["node"])
-        where = f"{file.path.name}; if the names are in another column, name it with node="
+    if isinstance(given, TextFile):
+        table = _read(given, node, draft.labels["node"])
+        where = f"{given.path.name}; if the names are in another column, name it with node="
     elif isinstance(given, pd.DataFrame):
         table, where = given if node is None else given.set_index(node), "the index of nodes="
     else:
@@ -42,41 +39,50 @@ def add_nodes(
     draft.node_data = table
 
 
-def attribute(texts: Sequence[str], separator: str = ",", decimal: str | None = None) -> list[Any]:
-    """Numbers if every value is one, and otherwise the text. A blank is missing."""
-    values = [text for text in set(texts) if text not in NO_NUMBER]
+def attribute(
+    texts: Collection[str],
+    separator: str = ",",
+    decimal: str | None = None,
+    missing: set = _MISSING,
+) -> list[Any]:
+    """Numbers if every value that is not `missing` is one, and otherwise the text."""
+    values = list(set(texts) - missing)
     decimal = decimal or decimal_mark(values, separator)
-    if values and decimal and not any(map(_CODE.fullmatch, values)):
-        if all(re.fullmatch(r"-?[0-9]+", text) for text in texts):
-            return [int(text) for text in texts]
-        # Between commas, "1,2" is more likely a list than a number; "1,200.5" is a number.
-        with_comma = [text for text in values if "," in text]
-        lists = separator == "," and with_comma and not any("." in text for text in with_comma)
-        if not lists and not np.isnan(to_floats(values, decimal)).any():
-            return to_floats(texts, decimal).tolist()
-    return [text or np.nan for text in texts]
+    # Between commas, "1,2" is more likely a list than a number; "1,200.5" is a number.
+    with_comma = "".join(text for text in values if "," in text)
+    lists = separator == "," and with_comma and "." not in with_comma
+    codes = any(map(_CODE.fullmatch, values))
+    if not values or not decimal or lists or codes or np.isnan(to_floats(values, decimal)).any():
+        return [text or np.nan for text in texts]
+    return to_numbers(texts, decimal)
 
 
-def _read(file: TextFile, node: str | None, decimal: str | None, linked: list[Any]) -> pd.DataFrame:
+def _read(file: TextFile, node: str | None, linked: list[Any]) -> pd.DataFrame:
     usual = NODE_COLUMNS if node is None else [node]
     header = find_header(file, [usual])
-    key, (role, stamp) = header.column("node", usual), find_stamp(header)
+    key, stamp = header.column("node", usual), read_stamp(file, header.names)
     cells, known = header.rows().map(str.strip), set(map(str, linked))
     column = cells.iloc[:, [key]].set_axis(["node"], axis=1)
-    if not stamp:
+    others = [c for c, title in enumerate(header.names) if c != key and title not in (stamp, "")]
+    titles, columns = [header.names[c] for c in others], [cells.iloc[:, c] for c in others]
+    names.check_distinct(file, titles, [header.line] * len(titles), "column")
+    if stamp:
+        labels = restore(file, column["node"], "integer-nodes" in stamp.lower())
+        titles = restore(file, titles)
+        data = [attribute(x, header.separator, file.decimal, NO_NUMBER) for x in columns]
+        data = [[x.removeprefix("'") if isinstance(x, str) else x for x in xs] for xs in data]
+    else:
         names.refuse_missing(header, column, set(column["node"]) - known)
         column = column if column["node"].isin(known).any() else names.whole_numbers(column)
-    labels = restore(file, column["node"], stamp.integer_nodes) if stamp else list(column["node"])
-    if not stamp and linked and isinstance(linked[0], int):  # as the table of links says
-        labels = restore(file, labels, integers=True)
+        labels = column["node"].tolist()
+        if linked and isinstance(linked[0], int):  # as a stored table of links says
+            labels = restore(file, labels, integers=True)
+        data = [attribute(x, header.separator, file.decimal) for x in columns]
+        for title, x in zip(titles, columns, strict=True):
+            words = (x := x[~x.isin(_MISSING)])[~x.str.fullmatch(_FIGURES)]
+            if 0 < 2 * len(words) < len(x):
+                file.note(f"{listing(words, 3)} is no number, so {title!r} is text", words.index)
     names.check_distinct(file, labels, cells.index, "node")
-    others = [c for c, title in enumerate(header.names) if c != key and title not in (role, "")]
-    titles = [header.names[c] for c in others]
-    names.check_distinct(file, titles, [header.line] * len(titles), "column")
-    data = [attribute(list(cells.iloc[:, c]), header.separator, decimal) for c in others]
-    if stamp:
-        titles = restore(file, titles)
-        data = [[x.removeprefix("'") if isinstance(x, str) else x for x in xs] for xs in data]
     table = pd.DataFrame(dict(zip(titles, data, strict=True)), index=labels)
     _check_foot(file, table, cells.index, known)
     return table

@@ -1,7 +1,7 @@
-"""Numbers written with a decimal point or a decimal comma."""
+"""Numbers written with a decimal point or a decimal comma, and perhaps thousands marks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -10,20 +10,17 @@ import pandas as pd
 from mxlib._common import Floats
 from mxlib.data.report import Report
 
+NO_NUMBER = {"", "NA", "NaN", "nan"}
+_GAPS = " '’\xa0\u202f"  # between thousands, besides the other of point and comma
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234: about one, or over a thousand
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"(\d*|[1-9]\d{{0,2}}([{group} '’\xa0\u202f]\d{{3}})+)"
-    return re.compile(rf"[+-]?{whole}([{point}]\d*)?([eE][+-]?\d+)?", re.ASCII)
+    whole = rf"(\d*|[1-9]\d{{0,2}}([{group}{_GAPS}]\d{{3}})+)"
+    return re.compile(rf"[+-]?(?=[{point}]?\d){whole}([{point}]\d*)?([eE][+-]?\d+)?", re.ASCII)
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-
-
-def check_decimal(decimal: str | None) -> None:
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ","; got {decimal!r}')
 
 
 def weights(cells: pd.Series, file: Report, separator: str, decimal: str | None) -> Floats:
@@ -62,12 +59,14 @@ def decimal_mark(texts: Iterable[str], separator: str) -> str | None:
 
 
 def to_floats(texts: Iterable[str], decimal: str) -> Floats:
-    """NaN stands for a text that is no number. Thousands may be set apart: 1,234.5."""
-    return np.array([_to_float(text, decimal) for text in texts], dtype=float)
+    """NaN stands for a text that is no number."""
+    plain = str.maketrans(decimal, ".", _GAPS + ".,".replace(decimal, ""))
+    fits = _NUMBER[decimal].fullmatch
+    return np.array([float(text.translate(plain)) if fits(text) else np.nan for text in texts])
 
 
-def _to_float(text: str, decimal: str) -> float:
-    if _NUMBER[decimal].fullmatch(text):
-        with suppress(ValueError):
-            return float(re.sub(rf"[^\d{decimal}eE+-]", "", text).replace(",", "."))
-    return np.nan
+def to_numbers(texts: Collection[str], decimal: str) -> list:
+    """Integers if they all are, and otherwise floats."""
+    if all(re.fullmatch(r"-?[0-9]{1,18}", text) for text in texts):
+        return [int(text) for text in texts]
+    return to_floats(texts, decimal).tolist()

@@ -1,6 +1,7 @@
 """Read a multiplex from a file, whatever its format."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal
 
 from mxlib.data.columns import Columns
@@ -10,8 +11,7 @@ from mxlib.io.comune import read_comune
 from mxlib.io.mpx import read_mpx
 from mxlib.io.names import select_layers
 from mxlib.io.nodes import add_nodes
-from mxlib.io.numbers import check_decimal
-from mxlib.io.table import Options, read_layers, read_table
+from mxlib.io.table import read_layers, read_table
 from mxlib.io.text import FilePath, TextFile, as_path, unpacked_name
 
 _ELSEWHERE = {
@@ -93,18 +93,21 @@ def read(
             raise TypeError(f"{role} must be the name of a column; got {name!r}. {advice}")
     if node is not None and nodes is None:
         raise ValueError("node= names a column of the table of nodes, so it needs nodes=")
-    check_decimal(decimal)
-    options = Options(columns, header, layers, decimal)
     if isinstance(path, Mapping):
-        if not path or any(_suffix(file) == ".mpx" for file in path.values()):
+        if not path or any(_suffix(x) == ".mpx" for x in path.values()):
             raise ValueError("expected an edge table for each layer; read an .mpx file by itself")
-        files = {name: TextFile(file, encoding, notes, sheet) for name, file in path.items()}
-        draft = read_layers(files, options, notes)
+        files = {name: TextFile(x, encoding, decimal, notes, sheet) for name, x in path.items()}
+        draft = read_layers(files, columns, header)
     else:
-        reader = {".mpx": read_mpx, ".edges": read_comune}.get(_suffix(path), read_table)
-        draft = reader(TextFile(path, encoding, notes, sheet), options)
+        suffix, file = _suffix(path), TextFile(path, encoding, decimal, notes, sheet)
+        if suffix == ".mpx":
+            draft = read_mpx(file, columns, header, layers)
+        else:
+            draft = (read_comune if suffix == ".edges" else read_table)(file, columns, header)
+    if isinstance(nodes, str | PathLike):
+        nodes = TextFile(nodes, encoding, decimal, notes)
     if nodes is not None:
-        add_nodes(draft, nodes, node, decimal, encoding)
+        add_nodes(draft, nodes, node)
     select_layers(draft, layers)
     g = Multiplex(**draft.finish(directed, repeats))
     draft.report.warn()

@@ -5,40 +5,20 @@ This is a stored format, described in docs/reading-data.md. Version 1 must open 
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from mxlib.data.report import Report
-from mxlib.io.cells import Header
 
-VERSION = 1
-
-
-class Stamp(NamedTuple):
-    """The name of the last column, such as "mxlib 1 directed integer-nodes"."""
-
-    directed: bool
-    integer_nodes: bool
-    integer_layers: bool
-
-    def __str__(self) -> str:
-        words = ["mxlib", str(VERSION), "directed" if self.directed else "undirected"]
-        words += ["integer-nodes"] * self.integer_nodes + ["integer-layers"] * self.integer_layers
-        return " ".join(words)
+_STAMP = re.compile(r"mxlib 1 (un)?directed( integer-nodes)?( integer-layers)?")
 
 
-def find_stamp(header: Header) -> tuple[str, Stamp] | tuple[None, None]:
-    """The name of the stamp's column and what it says, if the table has one."""
-    for name in header.names:
-        if re.match(r"mxlib \d", text := " ".join(name.lower().split())):
-            words = text.split()
-            stamp = Stamp("directed" in words, "integer-nodes" in words, "integer-layers" in words)
-            if str(stamp) != text:
-                raise header.file.error(
-                    f"the column {name!r} was edited, or written by a later mxlib; upgrade mxlib",
-                    [header.line],
-                )
-            return name, stamp
-    return None, None
+def read_stamp(file: Report, names: list[str]) -> str:
+    """The name of the column "mxlib 1 directed ...", or "" if the table has none."""
+    stamp = next((name for name in names if re.match(r"(?i)mxlib\s+\d", name)), "")
+    if stamp and not _STAMP.fullmatch(" ".join(stamp.lower().split())):
+        message = f"the column {stamp!r} was edited, or written by a later mxlib; upgrade mxlib"
+        raise file.error(message, file.header)
+    return stamp
 
 
 def protect(name: str) -> str:

@@ -1,7 +1,7 @@
 """Edge tables: a header, and then a row for each link. There may be one table for each layer."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from mxlib.data.report import Report
 from mxlib.data.rows import PARTS, Draft
 from mxlib.io import names, numbers
 from mxlib.io.cells import SEPARATORS, SPACES, Header, find_header, split, supply_header
-from mxlib.io.stamp import find_stamp, restore
+from mxlib.io.stamp import read_stamp, restore
 from mxlib.io.text import MAX_PREAMBLE, TextFile, unpacked_name
 
 # What rows of three, four or five numbers may be. CoMuNe's own form comes first.
@@ -23,75 +23,65 @@ NUMBERED = {
 }
 
 
-class Options(NamedTuple):
-    """The arguments of `mx.read` that each format takes in its own way."""
-
-    columns: Columns
-    header: Sequence[str] | None
-    layers: Any
-    decimal: str | None
-
-
-def read_table(file: TextFile, options: Options, one_layer: bool = False) -> Draft:
-    """With `one_layer`, the table needs no column of layers."""
-    columns = options.columns
-    roles = list(USUAL)[: 2 if one_layer or columns.layer is False else 3]
-    if options.header is not None:
-        header = supply_header(file, options.header)
-        spare = len(header.names) - 2 - len(matches(header.names, columns.wanted("weight")))
-        one_layer |= spare == 0
+def read_table(
+    file: TextFile, columns: Columns, titles: Sequence[str] | None, one_layer: bool = False
+) -> Draft:
+    """`titles` is the user's header=. With `one_layer`, the table needs no column of layers."""
+    if titles is not None:
+        header = supply_header(file, titles)
+        one_layer |= len(titles) == 2 + len(matches(titles, columns.wanted("weight")))
     else:
-        header = find_header(file, [columns.wanted(role) for role in roles])
-        if not any(matches(header.names, columns.wanted(role)) for role in roles[:2]):
+        wanted = [columns.wanted(role) for role in ("source", "target", "layer")]
+        header = find_header(file, wanted[:2] if one_layer or columns.layer is False else wanted)
+        if not any(matches(header.names, usual) for usual in wanted[:2]):
             raise _not_an_edge_table(file)
     if one_layer and columns.layer is None and not matches(header.names, USUAL["layer"]):
-        options = options._replace(columns=columns._replace(layer=False))
-    return draft_of(header, header.rows(), options)
+        columns = columns._replace(layer=False)
+    return draft_of(header, header.rows(), columns)
 
 
-def draft_of(header: Header, table: pd.DataFrame, options: Options) -> Draft:
-    file, (role, stamp) = header.file, find_stamp(header)
-    links, unused = standard_form(table, options.columns, file, unpacked_name(file.path).stem)
+def draft_of(header: Header, table: pd.DataFrame, columns: Columns) -> Draft:
+    file, stamp = header.file, read_stamp(header.file, header.names)
+    links, unused = standard_form(table, columns, file, unpacked_name(file.path).stem)
     for part in [] if stamp else PARTS.values():
         links = links.assign(**names.whole_numbers(links[part]))
     weights = None
     if "weight" in links:
-        weights = numbers.weights(links["weight"], file, header.separator, options.decimal)
+        weights = numbers.weights(links["weight"], file, header.separator, file.decimal)
     draft = Draft(links, unused, file, weights)
-    draft.zeros_usual = isinstance(options.columns.layer, list)
+    draft.zeros_usual = isinstance(columns.layer, list)
     names.tidy(draft)
-    for kind, labels in draft.labels.items():
-        names.note_look_alikes(kind, labels, file)
     if stamp:  # a row may say only that a node or a layer exists
-        e = draft.edges
+        e, words = draft.edges, stamp.lower().split()
         bare = (e.target < 0) & ((e.source < 0) != (e.layer < 0))
-        bare[bare] = unused[role][bare].str.strip().isin(["node", "layer"])
+        bare[bare] = unused[stamp][bare].str.strip().isin(["node", "layer"])
         draft.keep(~bare)
-        draft.rename("node", restore(file, draft.labels["node"], stamp.integer_nodes))
-        draft.rename("layer", restore(file, draft.labels["layer"], stamp.integer_layers))
-        draft.stated["directed" if stamp.directed else "undirected"].update(draft.labels["layer"])
+        for kind, labels in draft.labels.items():
+            draft.rename(kind, restore(file, labels, f"integer-{kind}s" in words))
+        draft.stated[words[2]].update(draft.labels["layer"])
     else:
         for kind, part in PARTS.items():
             names.refuse_missing(header, links[part], draft.labels[kind])
+        _question_first_row(header, links[PARTS["node"]])
+    names.note_doubts(draft)
     draft.check_complete()
-    if header.supplied and len(links) > 2:
-        _question_first_row(draft)
     draft.sort_nodes()
     return draft
 
 
-def _question_first_row(draft: Draft) -> None:
-    """With header=, a header in the file would become a link between two strangers."""
-    ends = np.stack([draft.edges.source, draft.edges.target])
-    numeral = np.array([str(name).isdecimal() for name in draft.labels["node"]])[ends]
-    if numeral[:, 1:].all() and not numeral[:, 0].any():
-        advice = "leave out header=, and name its columns with source=, target= and layer="
-        raise draft.report.error(f"the file has a header of its own; {advice}", draft.rows[:1])
+def _question_first_row(header: Header, ends: pd.DataFrame) -> None:
+    """Two words above nothing but numbers are titles or units, not a link between strangers."""
+    numeral = ends[:1000].map(lambda name: name.strip().isdecimal()).to_numpy()
+    if len(ends) > 2 and numeral[1:].all() and not numeral[0].any():
+        if header.line not in header.file.header:
+            advice = "leave out header=, and name its columns with source=, target= and layer="
+            raise header.file.error(f"the file has a header of its own; {advice}", ends.index[:1])
+        header.file.note("this is read as a link; if it gives units, delete it", ends.index[:1])
 
 
 def _not_an_edge_table(file: TextFile) -> ValueError:
     """The last line in sight shows the separator and the width; titles and comments do not."""
-    last = next(reversed(file.head.values()), "")
+    last = file.head[max(file.head)]
     sep = next((s for s in SEPARATORS if len(split(last, s)) > 1), SPACES)
     width = max(len(split(last, sep)), 2)
     rows = {n: split(text, sep) for n, text in file.head.items() if text[0] not in "#%"}
@@ -136,8 +126,8 @@ class _Files(Report):
         return "; ".join(f"{name}, line {line}" for name, line in rows[:5])
 
 
-def read_layers(files: Mapping[Hashable, TextFile], options: Options, notes: list[str]) -> Draft:
-    drafts = {layer: read_table(file, options, one_layer=True) for layer, file in files.items()}
+def read_layers(files: Mapping[Hashable, TextFile], columns: Columns, titles: Any) -> Draft:
+    drafts = {x: read_table(file, columns, titles, one_layer=True) for x, file in files.items()}
     weighted = [layer for layer, d in drafts.items() if "weight" in d.written]
     mixed = len({type(node) for d in drafts.values() for node in d.labels["node"][:1]}) > 1
     for layer, d in drafts.items():
@@ -148,6 +138,6 @@ def read_layers(files: Mapping[Hashable, TextFile], options: Options, notes: lis
             raise d.report.error(f"it lacks the weights that {listing(weighted)} has; {advice}")
         if mixed:  # only some of the files say that their nodes are integers
             d.labels["node"] = list(map(str, d.labels["node"]))
-    whole = Draft.join(drafts, [file.path.name for file in files.values()], _Files(notes))
-    names.note_look_alikes("node", list(map(str, whole.labels["node"])), whole.report)
+    whole = Draft.join(drafts, [file.path.name for file in files.values()], _Files(d.report.notes))
+    names.note_doubts(whole)
     return whole

@@ -5,8 +5,10 @@ import gzip
 import io
 import lzma
 import os
+import re
 import zipfile
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -24,13 +26,20 @@ _DAMAGE = OSError, EOFError, RuntimeError, lzma.LZMAError, zipfile.BadZipFile, z
 
 
 class TextFile(Report):
-    """A file's text, with every line ended by a line feed. Messages about it give its lines."""
+    """A file's `text`, and as its `head` the first lines that are not empty, by their numbers."""
 
     def __init__(
-        self, path: FilePath, encoding: str, notes: list[str], sheet: str | None = None
+        self,
+        path: FilePath,
+        encoding: str,
+        decimal: str | None,
+        notes: list[str],
+        sheet: Any = None,
     ) -> None:
         super().__init__(notes)
-        self.path, self.encoding = as_path(path), encoding
+        if decimal not in (None, ".", ","):
+            raise ValueError(f'decimal must be "." or ","; got {decimal!r}')
+        self.path, self.encoding, self.decimal = as_path(path), encoding, decimal
         workbook = self.path.suffix.lower() == ".xlsx"
         if sheet is not None and not workbook:
             raise self.error("sheet= is only for .xlsx files")
@@ -39,33 +48,32 @@ class TextFile(Report):
                 text = self._sheet(raw, sheet) if workbook else self._decoded(self._unpacked(raw))
             except (*_DAMAGE, KeyError, SyntaxError) as error:  # the last two from a workbook
                 raise self.error(f"the file cannot be unpacked ({error})") from error
-        if not text or text.isspace():
-            raise self.error("the file is empty")
         self.text = text if text.endswith("\n") else text + "\n"
-        lines = self.text.split("\n", MAX_PREAMBLE + 2)[:-1]
+        lines = (line[1] for line in islice(re.finditer("(.*)\n", self.text), MAX_PREAMBLE + 2))
         self.head = {n: line for n, line in enumerate(lines, 1) if line.strip(" \t,;")}
+        if not self.head:
+            raise self.error(f"the file, or its first {MAX_PREAMBLE:,} lines, is empty")
 
     def place(self, rows: list) -> str:
         return self.path.name + (f", {super().place(rows).replace('row', 'line')}" if rows else "")
 
     def companion(self, path: FilePath) -> "TextFile":
         """Another file of the same data set."""
-        return TextFile(path, self.encoding, self.notes)
+        return TextFile(path, self.encoding, self.decimal, self.notes)
 
     def _unpacked(self, raw: IO[bytes]) -> bytes:
-        suffix = self.path.suffix.lower()
-        if suffix == ".zip":
+        size = self.path.stat().st_size
+        if (suffix := self.path.suffix.lower()) == ".zip":
             archive = zipfile.ZipFile(raw)
             names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
             if len(names) != 1:
                 raise self.error(f"the archive holds {len(names)} files; unpack it and read one")
-            self._check_size(archive.getinfo(names[0]).file_size)
-            return archive.read(names[0])
-        if suffix in PACKERS:
+            raw, size = archive.open(names[0]), archive.getinfo(names[0]).file_size
+        elif suffix in PACKERS:
             raw = PACKERS[suffix].open(raw)
-            self._check_size(raw.seek(MAX_BYTES + 1))  # stops at the end, and keeps nothing
+            size = raw.seek(MAX_BYTES + 1)  # stops at the end, and keeps nothing
             raw.seek(0)
-        self._check_size(self.path.stat().st_size)
+        self._check_size(size)
         return raw.read()
 
     def _check_size(self, size: int) -> None:
@@ -76,8 +84,6 @@ class TextFile(Report):
         advice = 'pass encoding=, such as "cp1252" (Windows), "latin-1", "utf-16" or "utf-16-le"'
         try:
             text = io.TextIOWrapper(io.BytesIO(raw), self.encoding).read()
-        except LookupError as error:
-            raise ValueError(f"encoding={self.encoding!r} is not a text encoding") from error
         except UnicodeError as error:
             line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
             raise self.error(f"this is not {self.encoding} text; {advice}", [line]) from error
@@ -86,27 +92,23 @@ class TextFile(Report):
         return text.removeprefix("\ufeff")
 
     def _sheet(self, raw: IO[bytes], name: str | None) -> str:
-        """A sheet of a workbook, as CSV."""
+        """A sheet of a workbook, as CSV. One with a single column holds notes, not links."""
         self._check_size(sum(part.file_size for part in zipfile.ZipFile(raw).infolist()))
         book = pd.read_excel(
             raw, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
         )
-        filled = [title for title, cells in book.items() if not cells.empty] or list(book)[:1]
-        filled = [x for x in filled if book[x].shape[1] > 1] or filled  # notes have one column
-        if name not in book and (name is not None or len(filled) > 1):
+        tables = [title for title, cells in book.items() if cells.shape[1] > 1] or list(book)[:1]
+        if name not in book and (name is not None or len(tables) > 1):
             advice = "choose the links with sheet=, and keep a table of nodes in a file of its own"
             raise self.error(f"the sheets are {listing(book, 20)}; {advice}")
-        cells = book[name or filled[0]].replace(r"[\r\n]+", " ", regex=True)  # a line is a row
+        cells = book[name or tables[0]].replace(r"[\r\n]+", " ", regex=True)  # a line is a row
         return cells.to_csv(header=False, index=False, lineterminator="\n")
 
 
 def as_path(path: FilePath) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise TypeError(
-            f"expected the path of a file, got {type(path).__name__}; "
-            "for a table in memory, see Multiplex.from_edges, and for a file a layer, pass "
-            "mx.read a dict of paths"
-        )
+        advice = "pass a dict of paths for a file a layer, or a table to Multiplex.from_edges"
+        raise TypeError(f"expected the path of a file, got {type(path).__name__}; {advice}")
     return Path(path).expanduser()
 
 

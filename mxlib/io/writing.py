@@ -5,19 +5,19 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mxlib._common import show
 from mxlib.data.columns import fold
-from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex, check_multiplex
 from mxlib.io.nodes import attribute
-from mxlib.io.stamp import Stamp, protect
+from mxlib.io.stamp import protect
 from mxlib.io.text import PACKERS, FilePath, as_path
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -56,7 +56,8 @@ def write(
     suffix = _format(path, [*_SEPARATORS, ".mpx"])
     node_names, integer_nodes = _names(g.nodes, as_text, suffix != ".mpx")
     layer_names, integer_layers = _names(g.layers, as_text, suffix != ".mpx")
-    stamp = Stamp(g.directed, integer_nodes, integer_layers)
+    stamp = f"mxlib 1 {'directed' if g.directed else 'undirected'}"
+    stamp += " integer-nodes" * integer_nodes + " integer-layers" * integer_layers
     if suffix == ".mpx":
         files = {path: _mpx(g, node_names, layer_names)}
     else:
@@ -111,39 +112,28 @@ def _quoted(text: str, needs: str = r'[",;]|^#|^--') -> str:
     return '"' + text.replace('"', '""') + '"' if re.search(needs, text) else text
 
 
-def _for_mpx(text: str) -> str:
-    """multinet keeps quotation marks as part of a name, so they are used only where needed."""
-    return _quoted(text, r'^"|,|^#|^--')
+def _numerals(values: list) -> list[str]:
+    """The shortest texts that give back the same numbers."""
+    return [repr(value).removesuffix(".0") for value in values]
 
 
-def _number(value: Any) -> str:
-    """The shortest text that gives back the same number."""
-    return repr(value).removesuffix(".0")
+def _rows(g: Multiplex, nodes: list[str], layers: list[str], sep: str) -> tuple[list, list]:
+    """A row for each link, and the names of the nodes that have none."""
+    e, node, layer = g.edges, np.array(nodes, object), np.array(layers, object)
+    columns: list = [node[e.source], node[e.target], layer[e.layer]]
+    columns += [_numerals(e.weight.tolist())] if g.weighted else []
+    isolated = np.delete(node, np.concatenate([e.source, e.target]))
+    return list(map(sep.join, zip(*columns, strict=True))), list(isolated)
 
 
-def _link_rows(e: Edges, node: Any, layer: Any, weighted: bool, sep: str) -> Iterator[str]:
-    columns = [node[e.source], node[e.target], layer[e.layer]]
-    columns += [map(_number, e.weight.tolist())] if weighted else []
-    return map(sep.join, zip(*columns, strict=True))
-
-
-def _isolated(g: Multiplex) -> np.ndarray:
-    return np.setdiff1d(np.arange(len(g.nodes)), np.concatenate(g.edges[1:3]))
-
-
-def _edge_table(
-    g: Multiplex, nodes: list[str], layers: list[str], stamp: Stamp, sep: str
-) -> Iterator[str]:
-    node, layer = (np.array([_quoted(protect(x)) for x in xs], object) for xs in (nodes, layers))
-    weighted = g.weighted
-    yield sep.join(["source", "target", "layer", *["weight"] * weighted, str(stamp)])
-    gap = sep * (1 + weighted)
-    for name, links in zip(layer, g.edges.split(len(layers)), strict=True):
-        if len(links.layer):
-            yield from (row + sep for row in _link_rows(links, node, layer, weighted, sep))
-        else:
-            yield f"{sep * 2}{name}{gap}layer"
-    yield from (f"{node[i]}{sep * 2}{gap}node" for i in _isolated(g))
+def _edge_table(g: Multiplex, nodes: list[str], layers: list[str], stamp: str, sep: str) -> list:
+    nodes, layers = ([_quoted(protect(name)) for name in names] for names in (nodes, layers))
+    links, isolated = _rows(g, nodes, layers, sep)
+    unwritten, gap = iter(links), sep * (1 + g.weighted)
+    rows = [sep.join(["source", "target", "layer", *["weight"] * g.weighted, stamp])]
+    for layer, count in zip(layers, g.links(), strict=True):
+        rows += [row + sep for row in islice(unwritten, count)] or [f"{sep * 2}{layer}{gap}layer"]
+    return rows + [f"{node}{sep * 2}{gap}node" for node in isolated]
 
 
 def _attributes(g: Multiplex) -> Iterator[tuple[str, bool, list[str]]]:
@@ -151,14 +141,14 @@ def _attributes(g: Multiplex) -> Iterator[tuple[str, bool, list[str]]]:
     for title, column in g.node_data.items():
         numeric = column.dtype.kind in "iuf" and not np.isinf(column.dropna()).any()
         what = f"in node_data[{show(title)}], the value"
+        texts = _numerals(column.tolist()) if numeric else map(str, column.tolist())
         cells = [
-            "" if missing or x == "" else _number(x) if numeric else _checked(str(x), what)
-            for x, missing in zip(column.tolist(), column.isna(), strict=True)
+            x and _checked(x, what) for x in np.where(column.isna(), "", np.fromiter(texts, object))
         ]
         yield _checked(str(title), "node attribute"), numeric, cells
 
 
-def _node_table(g: Multiplex, nodes: list[str], stamp: Stamp, sep: str) -> Iterator[str]:
+def _node_table(g: Multiplex, nodes: list[str], stamp: str, sep: str) -> list[str]:
     columns = [["node", *map(protect, nodes)]]
     for title, numeric, cells in _attributes(g):
         if not numeric:
@@ -166,29 +156,31 @@ def _node_table(g: Multiplex, nodes: list[str], stamp: Stamp, sep: str) -> Itera
             cells = ["'" + cell if cell and like_numbers else protect(cell) for cell in cells]
         taken = fold(title) == "node" or title.lower().startswith("mxlib")
         columns.append(["'" + title if taken else protect(title), *cells])
-    columns.append([str(stamp), *[""] * len(nodes)])
-    yield from (sep.join(map(_quoted, row)) for row in zip(*columns, strict=True))
+    columns.append([stamp, *[""] * len(nodes)])
+    return [sep.join(map(_quoted, row)) for row in zip(*columns, strict=True)]
 
 
-def _mpx(g: Multiplex, nodes: list[str], layers: list[str]) -> Iterator[str]:
+def _mpx(g: Multiplex, nodes: list[str], layers: list[str]) -> list[str]:
     """multinet wants an empty line above each heading, and every actor in some layer."""
-    node, layer = (np.array(list(map(_for_mpx, names)), object) for names in (nodes, layers))
-    data = list(_attributes(g))
-    values = [[_for_mpx(c) or ("NaN" if n else "") for c in cells] for _, n, cells in data]
+    quoted = partial(
+        _quoted, needs=r'^"|,|^#|^--'
+    )  # it keeps the marks, so use no more than needed
+    nodes, layers, data = list(map(quoted, nodes)), list(map(quoted, layers)), list(_attributes(g))
+    values = [[quoted(cell) or ("NaN" if n else "") for cell in cells] for _, n, cells in data]
+    links, isolated = _rows(g, nodes, layers, ",")
     sections = {
-        "LAYERS": [f"{name},{'DIRECTED' if g.directed else 'UNDIRECTED'}" for name in layer],
-        "ACTOR ATTRIBUTES": [f"{_for_mpx(t)},{'NUMERIC' if n else 'STRING'}" for t, n, _ in data],
-        "EDGE ATTRIBUTES": [f"{name},weight,NUMERIC" for name in layer] if g.weighted else [],
-        "ACTORS": [",".join(row) for row in zip(node, *values, strict=True)],
-        "VERTICES": [f"{node[i]},{layer[0]}" for i in _isolated(g)],
-        "EDGES": list(_link_rows(g.edges, node, layer, g.weighted, ",")),
+        "LAYERS": [f"{name},{'DIRECTED' if g.directed else 'UNDIRECTED'}" for name in layers],
+        "ACTOR ATTRIBUTES": [f"{quoted(t)},{'NUMERIC' if n else 'STRING'}" for t, n, _ in data],
+        "EDGE ATTRIBUTES": [f"{name},weight,NUMERIC" for name in layers] * g.weighted,
+        "ACTORS": [",".join(row) for row in zip(nodes, *values, strict=True)],
+        "VERTICES": [f"{name},{layers[0]}" for name in isolated],
+        "EDGES": links,
     }
-    yield "#TYPE\nmultiplex"
-    for heading, rows in sections.items():
-        yield from [f"\n#{heading}", *rows] if rows else []
+    parts = ["\n".join([f"\n#{heading}", *rows]) for heading, rows in sections.items() if rows]
+    return ["#TYPE\nmultiplex", *parts]
 
 
-def _save(files: dict[Path, Iterator[str]]) -> None:
+def _save(files: dict[Path, list[str]]) -> None:
     """Write every file in a folder beside its place, and move them in when all are whole."""
     with ExitStack() as cleanup:
         moves = {}
@@ -196,7 +188,7 @@ def _save(files: dict[Path, Iterator[str]]) -> None:
             real = _target(path)
             folder = cleanup.enter_context(TemporaryDirectory(prefix=".", dir=real.parent))
             draft = moves[real] = Path(folder, "part")
-            data, suffix = "".join(f"{line}\n" for line in lines).encode(), path.suffix.lower()
+            data, suffix = "\n".join([*lines, ""]).encode(), path.suffix.lower()
             timeless = {"mtime": 0} if suffix == ".gz" else {}  # the same data give the same file
             draft.write_bytes(
                 PACKERS[suffix].compress(data, **timeless) if suffix in PACKERS else data

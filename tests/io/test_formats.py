@@ -234,3 +234,10 @@ def test_baci_may_list_a_country_twice_if_the_rows_agree(save):
     assert list(mx.read_baci(save(BACI), save(text, "c.csv")).nodes) == ["A", "B", "C"]
     with pytest.raises(ValueError, match="lines 3, 6: country code 380"):
         mx.read_baci(save(BACI), save(text + "380,D\n", "c.csv"))
+
+
+@pytest.mark.filterwarnings("error")
+def test_comune_rows_below_comments(save):
+    text = "# Our data, 2020\n\n1 1 2 3\n#more\n2 2 3 1\n"
+    g = mx.read(save(text, "t_multiplex.edges"), directed=True)
+    assert links(g) == {("1", "2", "1", 3), ("2", "3", "2", 1)}

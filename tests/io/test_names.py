@@ -74,3 +74,50 @@ def test_names_may_begin_with_a_comment_sign(save):
 def test_a_header_behind_a_comment_sign(save):
     path = save("# links from one to another layer\n# source target layer\n1 2 x\n", "t.edges")
     assert mx.read(path, directed=True).to_edges().values.tolist() == [["1", "2", "x", 1]]
+
+
+@pytest.mark.parametrize("name", ["1 001", "1\xa0001", '"1,001"', "1'001", "1.001"])
+def test_a_name_with_thousands_marks_is_reported(save, name):
+    with pytest.warns(UserWarning, match="thousands marks|kept apart"):
+        g = mx.read(save(f"{HEAD}1001,2,x\n2,{name},x\n"), directed=True)
+    assert len(g.nodes) == 3
+
+
+@pytest.mark.parametrize("mark", ["n/a", "#N/A", "#DIV/0!", "NULL", "-"])
+def test_a_mark_among_numeric_attributes_is_a_missing_value(save, mark):
+    nodes = save(f"id,age,group\na,30,x\nb,{mark},{mark}\n", "n.csv")
+    data = mx.read(save(HEAD + "a,b,x\n"), directed=True, nodes=nodes).node_data
+    assert data["age"].fillna(-1).tolist() == [30, -1] and data["group"].tolist() == ["x", mark]
+
+
+def test_a_stored_attribute_keeps_such_a_mark(save):
+    nodes = save("node,room,mxlib 1 directed\na,30,\nb,n/a,\n", "n.csv")
+    g = mx.read(save(HEAD + "a,b,x\n"), directed=True, nodes=nodes)
+    assert g.node_data["room"].tolist() == ["30", "n/a"]
+
+
+def test_a_word_that_turns_numbers_into_text_is_reported(save):
+    nodes = save("id,age\nname,years\na,30\nb,40\nc,50\n", "n.csv")
+    with pytest.warns(UserWarning, match="line 2: 'years' is no number, so 'age' is text"):
+        mx.read(save(HEAD + "a,b,x\n"), directed=True, nodes=nodes)
+
+
+@pytest.mark.parametrize("units", ["-,-,", "(id),(id),(name)", "[-],[-],[year]"])
+def test_a_row_of_units_is_refused(save, units):
+    with pytest.raises(ValueError, match="line 2: .* a row of units"):
+        mx.read(save(f"{HEAD}{units}\na,b,x\n"), directed=True)
+    with pytest.raises(ValueError, match="n.csv, line 2: .* a row of units"):
+        nodes = save(f"id,age,pay\n{units}\na,1,2\nb,3,4\n", "n.csv")
+        mx.read(save(HEAD + "a,b,x\n"), directed=True, nodes=nodes)
+
+
+def test_words_above_numbered_nodes_are_reported(save):
+    with pytest.warns(UserWarning, match="line 2: .*if it gives units"):
+        mx.read(save(HEAD + "sender,receiver,kind\n1,2,x\n2,3,x\n"), directed=True)
+
+
+def test_names_in_brackets_are_not_units(save, tmp_path):
+    assert len(mx.read(save(HEAD + "(a),(b),[x]\n(b),(c),[x]\n"), directed=True).nodes) == 3
+    g = mx.Multiplex.from_edges([("(a)", "(b)", "[x]"), ("c", "d", "y")], directed=True)
+    mx.write(g, tmp_path / "g.csv")
+    assert mx.read(tmp_path / "g.csv") == g
