@@ -38,7 +38,7 @@ def compile_loops() -> None:
 def degrees(n: str, multipliers: str) -> Figures:
     k = powerlaw_degrees(int(n))
     soft = mx.Canonical(mx.Constraints(degrees=[k]))
-    np.save(multipliers, soft.multipliers[0].to_numpy())
+    np.save(multipliers, np.ravel(pd.DataFrame(soft.multipliers)))
     return {
         "fit": seconds(lambda: mx.Canonical(mx.Constraints(degrees=[k]))),
         "entropy": seconds(soft.entropy),

@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,9 @@ Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
 Labels: TypeAlias = Iterable[Hashable]
+Labelled: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | float
+Measure: TypeAlias = Callable[..., Labelled]  # of a multiplex, and perhaps two of its layers
+Multipliers: TypeAlias = pd.Series | pd.DataFrame | dict[str, pd.DataFrame]
 Seed: TypeAlias = int | np.random.Generator | None
 T = TypeVar("T")
 
@@ -26,18 +29,18 @@ def check_size(entries: float, what: str, instead: str, limit: int = MAX_DENSE) 
         raise ValueError(f"{what} needs {entries:,.0f} entries; the limit is {limit:,}. {instead}")
 
 
-def whole_number(value: Any, name: str, least: int = 0) -> int:
+def whole_number(value: object, name: str, least: int = 0) -> int:
     if not isinstance(value, int | np.integer) or isinstance(value, bool) or value < least:
         raise ValueError(f"{name} must be a whole number, at least {least}; got {value!r}")
     return int(value)
 
 
-def ratio(top: Any, bottom: Any) -> Floats:
+def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> Floats:
     """top / bottom, which is NaN where the bottom is zero."""
     return top / np.where(bottom == 0, np.nan, bottom)
 
 
-def show(label: Any) -> str:
+def show(label: object) -> str:
     """A label as an error message quotes it."""
     return repr(label.item() if isinstance(label, np.generic) else label)
 

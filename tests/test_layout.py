@@ -1,6 +1,7 @@
 """Imports run one way, so that each level of the library can be read without those after it."""
 
 import ast
+import inspect
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -54,3 +55,18 @@ def test_there_are_no_import_circles():
 
 def test_brute_force_owes_nothing_to_the_ensembles():
     assert not any("ensembles" in name for name in IMPORTS["mxlib.exact"])
+
+
+def test_the_benchmark_times_every_public_function():
+    source = (Path(__file__).parents[1] / "benchmarks/calls.py").read_text(encoding="utf-8")
+    modules = [mxlib, mxlib.plot, mxlib.approx, mxlib.exact, mxlib.datasets]
+    classes = [mxlib.Multiplex, mxlib.Constraints, mxlib.Microcanonical, mxlib.MinimalModel]
+    names = {
+        name
+        for owner in modules + classes
+        for name, value in inspect.getmembers(owner, inspect.isroutine)
+        if not name.startswith("_")
+        and value.__module__.startswith("mxlib" if owner in [mxlib, *classes] else owner.__name__)
+    }
+    # Explorers have a benchmark of their own, and the other two do no work that can grow.
+    assert {x for x in names if f".{x}(" not in source} == {"explore", "check", "use_style"}

@@ -40,7 +40,7 @@ def default_null(g: Multiplex, **options: Any) -> Canonical:
 def expected(null: Canonical, statistic: Statistic) -> Floats:
     """As in the paper, a mean ratio is the mean of O over the null's own totals."""
     if not statistic.uses_weights and null.constraints.fixes_strengths:
-        return moments(null, statistic, fitted=False).mean
+        return np.asarray(null.expected(measures.overlap))
     mean = null.model.minima(statistic.reverse)
     if not statistic.normalised:
         return mean
@@ -93,7 +93,7 @@ def _totals(null: Canonical) -> Floats:
     fixed = null.constraints
     if fixed.fixes_strengths and fixed.data is not None:
         return measures.totals(fixed.data)
-    return null.expected(Multiplex.links).to_numpy()
+    return np.asarray(null.expected(Multiplex.links))
 
 
 def _outcome(seen: Floats, null: Moments, follows: bool, alternative: Alternative) -> Outcome:

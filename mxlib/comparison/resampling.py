@@ -7,14 +7,14 @@ the samples in which it is defined are the right ones to compare with, and the r
 from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from mxlib import measures
-from mxlib._common import Bools, Floats, Ints, progress, ratio
-from mxlib.comparison.result import FIXED, UNDEFINED, Labelled, Outcome
+from mxlib._common import Bools, Floats, Ints, Labelled, Measure, progress, ratio
+from mxlib.comparison.result import FIXED, UNDEFINED, Outcome
 from mxlib.comparison.tails import Alternative, rank_pvalue
 from mxlib.data.multiplex import Multiplex
 from mxlib.ensembles.canonical import Canonical
@@ -62,7 +62,7 @@ class Spread(NamedTuple):
         return Spread(number, self.mean + share * step, ratio(squares, number - 1))
 
 
-def as_array(value: Any) -> Floats:
+def as_array(value: object) -> Floats:
     """What a measure returned, as plain numbers."""
     if value is not None:  # which NumPy would take for NaN
         with suppress(TypeError, ValueError):
@@ -73,9 +73,7 @@ def as_array(value: Any) -> Floats:
     )
 
 
-def as_numbers(
-    measure: Callable[[Multiplex], Any], data: Multiplex, observed: Labelled, omits_zeros: bool
-) -> Numbers:
+def as_numbers(measure: Measure, data: Multiplex, observed: Labelled, omits_zeros: bool) -> Numbers:
     """The measure as a function that returns plain arrays, lined up with its value on the data.
 
     A sample gets the labels and attributes of the data, which a stated null may not know.

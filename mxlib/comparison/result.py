@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mxlib._common import Floats
+from mxlib._common import Floats, Labelled
 
-Labelled: TypeAlias = pd.DataFrame | pd.Series | np.ndarray | float
 Adjustment: TypeAlias = Literal["holm", "bonferroni", "fdr"]
 
 PAPERS_COLUMNS = "observed", "expected", "rescaled"

@@ -1,13 +1,10 @@
 """What `compare` knows about each of the library's own measures."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 from mxlib import measures
+from mxlib._common import Measure
 from mxlib.data.multiplex import Multiplex
-
-Measure: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True)

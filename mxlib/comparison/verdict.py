@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from mxlib import measures
-from mxlib._common import Seed, check_size, whole_number
+from mxlib._common import Labelled, Measure, Seed, check_size, whole_number
 from mxlib.comparison import formulas, resampling
 from mxlib.comparison.dependence import residual_test
-from mxlib.comparison.result import Comparison, Labelled, Outcome
-from mxlib.comparison.statistics import Measure, Statistic, statistic_of
+from mxlib.comparison.result import Comparison, Outcome
+from mxlib.comparison.statistics import Statistic, statistic_of
 from mxlib.comparison.tails import Alternative, check_alternative
 from mxlib.constraints import Constraints
 from mxlib.data.multiplex import Direction, Multiplex, check_multiplex

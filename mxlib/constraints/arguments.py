@@ -1,19 +1,34 @@
 """Turn the numbers and block labels that a user states into checked arrays."""
 
-from collections.abc import Mapping, Sized
-from typing import Any
+from collections.abc import Hashable, Iterable, Mapping, Sized
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from mxlib._common import MAX_NODES, Floats, Ints, listing, locate, make_index, show, whole_number
+from mxlib._common import (
+    MAX_NODES,
+    Floats,
+    Ints,
+    Labels,
+    T,
+    listing,
+    locate,
+    make_index,
+    show,
+    whole_number,
+)
+
+PerNode: TypeAlias = Labels | Mapping[Hashable, Hashable] | pd.Series  # by position, or by label
+PerKind: TypeAlias = Iterable[ArrayLike] | Mapping[Hashable, ArrayLike] | pd.Series | pd.DataFrame
 
 
-def given(**arguments: Any) -> dict[str, Any]:
+def given(**arguments: PerKind | None) -> dict[str, PerKind]:
     return {name: value for name, value in arguments.items() if value is not None}
 
 
-def switch(value: Any, name: str) -> bool:
+def switch(value: object, name: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         hint = "; to state them use Constraints(degrees=...)" if name == "degrees" else ""
         raise TypeError(f"{name} must be True or False{hint}")
@@ -34,7 +49,7 @@ def read_choice(stated: set[str], directed: bool | None) -> tuple[bool, bool]:
     return not per_multilink, directed
 
 
-def named_values(stated: Any, argument: str) -> tuple[list[Any] | None, list[Any]]:
+def named_values(stated: object, argument: str) -> tuple[list[Hashable] | None, list[ArrayLike]]:
     """Split one value for each layer or multilink into the names, if any, and the values."""
     if isinstance(stated, Mapping | pd.Series | pd.DataFrame):
         return list(stated.keys()), [value for _, value in stated.items()]
@@ -43,7 +58,7 @@ def named_values(stated: Any, argument: str) -> tuple[list[Any] | None, list[Any
     return None, list(stated)
 
 
-def numbers(value: Any, shape: tuple[int, ...], what: str, expected: str) -> Floats:
+def numbers(value: object, shape: tuple[int, ...], what: str, expected: str) -> Floats:
     """`value` as an array of counts, which need not be whole."""
     try:
         array = np.array(value, dtype=float)
@@ -56,12 +71,12 @@ def numbers(value: Any, shape: tuple[int, ...], what: str, expected: str) -> Flo
     return array
 
 
-def degree_column(value: Any, nodes: pd.Index, name: str) -> Floats:
+def degree_column(value: ArrayLike, nodes: pd.Index, name: str) -> Floats:
     expected = f"a list of {len(nodes)} numbers, one for each node"
     return numbers(per_node(value, nodes), (len(nodes),), f"the degrees in {name}", expected)
 
 
-def link_table(value: Any, blocks: pd.Index | None, name: str, directed: bool) -> Floats:
+def link_table(value: ArrayLike, blocks: pd.Index | None, name: str, directed: bool) -> Floats:
     """The links of one layer or multilink, between and within blocks."""
     what = f"the links in {name}"
     if blocks is None:
@@ -81,7 +96,7 @@ def link_table(value: Any, blocks: pd.Index | None, name: str, directed: bool) -
     return (table + table.T) / 2
 
 
-def per_node(value: Any, nodes: pd.Index) -> Any:
+def per_node(value: T, nodes: pd.Index) -> T | pd.Series:
     """Values that carry node labels are matched by label; others by position."""
     if isinstance(value, Mapping):
         value = pd.Series(value)
@@ -91,7 +106,7 @@ def per_node(value: Any, nodes: pd.Index) -> Any:
     return value.iloc[locate(labels, nodes)]
 
 
-def block_codes(labels: Any, nodes: pd.Index) -> tuple[Ints, pd.Index]:
+def block_codes(labels: PerNode, nodes: pd.Index) -> tuple[Ints, pd.Index]:
     """The number of each node's block, and the sorted labels of the blocks."""
     if isinstance(labels, str) or not np.iterable(labels):
         raise ValueError(f"blocks needs a label for each node; got {labels!r}")
@@ -105,8 +120,8 @@ def block_codes(labels: Any, nodes: pd.Index) -> tuple[Ints, pd.Index]:
 
 
 def line_up(
-    stated: dict[str, Any], per: str, layers: pd.Index | None
-) -> tuple[list[Any] | None, dict[str, list[Any]]]:
+    stated: dict[str, PerKind], per: str, layers: pd.Index | None
+) -> tuple[list[Hashable] | None, dict[str, list[ArrayLike]]]:
     """The labels of the layers or multilinks, if any, and each argument's values in that order."""
     kinds = list(layers) if per == "layer" and layers is not None else None
     lists = {}
@@ -127,12 +142,12 @@ def line_up(
     return kinds, lists
 
 
-def node_labels(values: list[Any]) -> Any:
+def node_labels(values: list[object]) -> Labels | None:
     """The node labels that come with the first labelled list of degrees or blocks."""
     return next((v.keys() for v in values if isinstance(v, Mapping | pd.Series)), None)
 
 
-def count_nodes(n: Any, lists: list[Any]) -> int:
+def count_nodes(n: int | None, lists: list[object]) -> int:
     sizes = [len(values) for values in lists if isinstance(values, Sized)]
     if n is None and not sizes:
         raise ValueError("give the number of nodes, n=")

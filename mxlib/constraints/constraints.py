@@ -13,13 +13,15 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
 from itertools import repeat
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mxlib._common import Ints, Labels, listing, locate, make_index, show
 from mxlib.constraints import arguments
+from mxlib.constraints.arguments import PerKind, PerNode
 from mxlib.constraints.feasibility import SLACK, check_possible
 from mxlib.constraints.part import Part
 from mxlib.data.edges import Edges
@@ -83,14 +85,14 @@ class Constraints:
         self,
         n: int | None = None,
         *,
-        links: Any = None,
-        degrees: Any = None,
-        out_degrees: Any = None,
-        in_degrees: Any = None,
+        links: PerKind | None = None,
+        degrees: PerKind | None = None,
+        out_degrees: PerKind | None = None,
+        in_degrees: PerKind | None = None,
         directed: bool | None = None,
-        multilinks: Any = None,
-        multidegrees: Any = None,
-        blocks: Any = None,
+        multilinks: PerKind | None = None,
+        multidegrees: PerKind | None = None,
+        blocks: PerNode | None = None,
         nodes: Labels | None = None,
         layers: Labels | None = None,
     ) -> None:
@@ -144,7 +146,7 @@ class Constraints:
         g: Multiplex,
         *,
         degrees: bool = False,
-        blocks: Any = None,
+        blocks: PerNode | None = None,
         degree_correlations: bool = False,
         reciprocity: bool = False,
         per: Per = "layer",
@@ -335,7 +337,7 @@ class Constraints:
                 part = replace(part, strengths=part.at_nodes(links, edges.weight))
             self.parts.append(part.measured(links, self.fixes_degrees))
 
-    def _stated(self, part: Part, links: list[Any] | None, degrees: list[Any]) -> Part:
+    def _stated(self, part: Part, links: list[ArrayLike] | None, degrees: list[ArrayLike]) -> Part:
         """Put stated numbers into a blank part."""
         k = np.zeros((len(self.nodes), len(part.names))) if self.fixes_degrees else None
         table = np.zeros((len(part.blocks), len(part.blocks), len(part.names)))
@@ -376,7 +378,7 @@ class Constraints:
         )
 
 
-def check_constraints(constraints: Any) -> None:
+def check_constraints(constraints: object) -> None:
     if not isinstance(constraints, Constraints):
         raise TypeError(
             f"expected Constraints, got {type(constraints).__name__}; "
@@ -384,7 +386,7 @@ def check_constraints(constraints: Any) -> None:
         )
 
 
-def _partition(labels: Any, nodes: pd.Index) -> Partition:
+def _partition(labels: PerNode | None, nodes: pd.Index) -> Partition:
     if labels is None:
         return np.zeros(len(nodes), dtype=np.int64), ONE_BLOCK
     return arguments.block_codes(labels, nodes)

@@ -15,10 +15,10 @@ as `weighted/` describes.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
+from mxlib._common import Multipliers
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex
 from mxlib.ensembles.ensemble import Ensemble
@@ -48,7 +48,7 @@ class Canonical(Ensemble):
         return self.model.logpmf(self.constraints.align(g))
 
     @property
-    def multipliers(self) -> Any:
+    def multipliers(self) -> Multipliers:
         """The Lagrange multipliers λ, with the paper's sign, so that a larger λ means fewer links.
 
         For totals this is a Series over the layers or multilinks. Otherwise it is a

@@ -1,16 +1,17 @@
 """What the soft and the hard ensembles have in common: averages, and making samples."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from inspect import signature
-from typing import Any, overload
+from typing import overload
 
 import numpy as np
 
-from mxlib._common import Floats, Seed, check_size, progress, whole_number
+from mxlib._common import Floats, Labelled, Measure, Seed, check_size, progress, whole_number
 from mxlib.constraints import Constraints, check_constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex
+from mxlib.ensembles.estimate import Estimate
 from mxlib.ensembles.model import Model, fit_model
 from mxlib.measures import multilink_digits
 
@@ -26,7 +27,7 @@ class Ensemble(ABC):
         self.model: Model = fit_model(constraints)  # the soft ensemble
 
     @abstractmethod
-    def logpmf(self, g: Multiplex) -> Any:
+    def logpmf(self, g: Multiplex) -> float | Estimate:
         """log P(g): minus infinity if `g` cannot occur."""
 
     @abstractmethod
@@ -47,7 +48,7 @@ class Ensemble(ABC):
             multilink_digits([multilink], len(self.constraints.layers))[0]
         )
 
-    def expected(self, measure: Callable[..., Any], *layers: Hashable) -> Any:
+    def expected(self, measure: Measure, *layers: Hashable) -> Labelled:
         """The exact mean of a measure, labelled like the measure itself.
 
         It is always offered for `multiplexity`, `overlap` and `Multiplex.links`.

@@ -7,7 +7,7 @@ multinomial coefficients, (B106), (B129) and (B137), and a sample is a shuffle. 
 fixed there is no formula, and the work is done by the methods in `hard/`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import repeat
 from math import log
@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mxlib._common import Floats, Seed, progress, whole_number
+from mxlib._common import Floats, Labelled, Measure, Seed, progress, whole_number
 from mxlib.constraints import Constraints, check_constraints
 from mxlib.constraints.feasibility import check_whole
 from mxlib.constraints.part import OUT, Links
@@ -112,7 +112,7 @@ class Microcanonical(Ensemble):
             " and ".join(sorted({x.method for x in results})),
         )
 
-    def logpmf(self, g: Multiplex) -> Any:
+    def logpmf(self, g: Multiplex) -> float | Estimate:
         """-log Z if `g` is a member, and minus infinity if not. Weights are ignored.
 
         It is a float if Z is known exactly, and otherwise an `Estimate`, the same at each call.
@@ -142,7 +142,7 @@ class Microcanonical(Ensemble):
         self._require_no_degrees("the probability of a multilink")
         return super().probability(multilink)
 
-    def expected(self, measure: Callable[..., Any], *layers: Any) -> Any:
+    def expected(self, measure: Measure, *layers: Hashable) -> Labelled:
         """The exact mean of a measure, as for `Canonical`, wherever a formula gives it.
 
         With degrees fixed exactly, there is none for the overlap of two layers.

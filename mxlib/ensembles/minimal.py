@@ -11,14 +11,13 @@ independent configuration models.
 """
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import entr, xlogy
 
-from mxlib._common import Floats, Seed, check_size, whole_number
+from mxlib._common import Floats, Seed, check_size, progress, whole_number
 from mxlib.constraints import Constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex, check_multiplex
@@ -89,9 +88,8 @@ class MinimalModel:
         self._p = end.p
 
         excess = target[-1] - np.vdot(pairs, p * q)
-        if (
-            np.count_nonzero((end.log_p > -np.inf) & (pairs > 0)) < possible
-        ):  # J has ruled out states
+        still_possible = np.count_nonzero((end.log_p > -np.inf) & (pairs > 0))
+        if still_possible < possible:  # J has ruled out states
             self.coupling = float(np.copysign(np.inf, excess))
         else:
             self.coupling = 0.0 if abs(excess) < 1e-8 else float(-end.multipliers[-1])
@@ -117,11 +115,16 @@ class MinimalModel:
         """The log-probability of the two layers of `g`."""
         return float(xlogy(self._counts(g), self._p).sum())
 
-    def sample(self, size: int | None = None, *, rng: Seed = None) -> Any:
+    def sample(self, size: int | None = None, *, rng: Seed = None) -> Multiplex | list[Multiplex]:
         """One multiplex of two layers, or a list of `size`."""
-        generator, n = np.random.default_rng(rng), len(self._degrees.nodes)
-        if size is not None:
-            return [self.sample(rng=generator) for _ in range(whole_number(size, "size"))]
+        generator = np.random.default_rng(rng)
+        if size is None:
+            return self._draw(generator)
+        steps = progress(range(whole_number(size, "size")), "sample")
+        return [self._draw(generator) for _ in steps]
+
+    def _draw(self, generator: np.random.Generator) -> Multiplex:
+        n = len(self._degrees.nodes)
         point = generator.random((n, n))
         state = sum(point >= self._classes.spread(x) for x in np.cumsum(self._p[:-1], axis=0))
         i, j, layer = np.nonzero(STATES[state])

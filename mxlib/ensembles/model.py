@@ -1,11 +1,11 @@
 """What a fitted soft ensemble can do, and the one function that picks its engine."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 
-from mxlib._common import Bools, Floats
+from mxlib._common import Bools, Floats, Measure, Multipliers
 from mxlib.constraints import Constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex
@@ -30,7 +30,7 @@ class Model(Protocol):
     def probability(self, digits: Bools) -> Floats:
         """The probability that each pair is linked in just the marked layers, (N, N)."""
 
-    def multipliers(self) -> Any:
+    def multipliers(self) -> Multipliers:
         """The Lagrange multipliers, labelled as `Canonical.multipliers` describes."""
 
     def variance(self) -> float:
@@ -42,7 +42,7 @@ class Model(Protocol):
     def samples(self, rng: np.random.Generator) -> Iterator[Edges]:
         """An endless supply of samples."""
 
-    def means(self) -> dict[Callable[..., Any], Callable[..., Any]]:
+    def means(self) -> dict[Measure, Measure]:
         """The measures whose means are known, each with the function that gives its mean."""
 
     def minima(self, reverse: bool) -> Floats:

@@ -1,6 +1,6 @@
 """Charts of what is measured on a multiplex."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -23,7 +23,7 @@ def distribution(
     table: pd.DataFrame,
     *,
     ax: Axes | None = None,
-    bins: Any = 40,
+    bins: int | str | Sequence[float] = 40,
     expected: pd.DataFrame | None = None,
     mark: Mapping[str, float] | None = None,
 ) -> Axes:

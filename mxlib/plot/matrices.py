@@ -46,6 +46,7 @@ def matrix(
 
     The result of `compare` or `dependence` is drawn as its table of z. A cell is marked if its
     p-value is at most 0.05 after Holm's correction for all the tests drawn, the diagonal's too.
+    A z that rests on a tiny expected count stands in brackets, or in a large table is faded.
 
     Parameters
     ----------
@@ -84,13 +85,15 @@ def matrix(
     large, square = max(table.shape) > SMALL, table.columns.equals(table.index)
     ax = ax or new_axes(*((7.2, 6.6) if large else (7.2, 5.6) if len(columns) > 6 else (4.6, 3.8)))
 
-    telling, marked, notes = np.isfinite(values), np.zeros(values.shape, bool), []
+    telling, (marked, rare), notes = np.isfinite(values), np.zeros((2, *values.shape), bool), []
     if large and square and (values.diagonal() == values[0, 0]).all():
         np.fill_diagonal(telling, False)
     if tested is not None:
-        telling &= ~np.asarray(tested.rare, bool)[cells]
+        rare = np.asarray(tested.rare, bool)[cells]
+        telling &= ~rare
         marked = np.asarray(tested.adjusted("holm", diagonal=True) <= LEVEL)[cells]
         notes = [f"{'•' if large else '*'} p ≤ {LEVEL} after Holm's correction"]
+        notes += [f"{'faded' if large else '( )'}: z is unreliable"] if rare.any() else []
         fmt, diverging, label = fmt or "z.1f", True, label or ("z" if large else None)
     low, high = limits or (values[telling].min(initial=0), values[telling].max(initial=0))
     if tested is not None and not limits:  # so that a z within the noise looks pale
@@ -101,6 +104,8 @@ def matrix(
         uneven = limits and not large and low < 0 < high
         norm = TwoSlopeNorm(0, low, high) if uneven else Normalize(-reach, reach)
     image = ax.imshow(values, cmap=SHADES[diverging], norm=norm, interpolation="nearest")
+    if large and rare.any():
+        image.set_alpha(np.where(rare, 0.2, 1))
 
     named = None if names is None else sorted(locate(pd.Index(table.index, name="row"), names))
     both_sides = _name_rows(ax, table.index, named, large, name_size)
@@ -125,13 +130,13 @@ def matrix(
         beyond = int((values < low).any() + 2 * (values > high).any())
         _colour_bar(ax, image, (low, high), beyond, label or "", both_sides, square)
     else:
-        _write_values(ax, image, values, fmt, marked)
+        _write_values(ax, image, values, fmt, marked, rare)
         if label is not None:
             ax.figure.colorbar(image, ax=ax, shrink=0.85).set_label(label, parse_math=False)
     return ax
 
 
-def _as_table(table: Any) -> pd.DataFrame:
+def _as_table(table: pd.DataFrame | Floats) -> pd.DataFrame:
     if np.ndim(table) != 2 or not np.size(table):
         shape = f"shape {np.shape(table)}" if np.ndim(table) else type(table).__name__
         raise ValueError(f"expected a table with rows and columns, such as overlap(g); got {shape}")
@@ -139,14 +144,14 @@ def _as_table(table: Any) -> pd.DataFrame:
 
 
 def _write_values(
-    ax: Axes, image: AxesImage, values: Floats, fmt: str | None, marked: Bools
+    ax: Axes, image: AxesImage, values: Floats, fmt: str | None, marked: Bools, rare: Bools
 ) -> None:
     dark = image.to_rgba(values)[..., :3].sum(axis=-1) < 1.55
     known = ~np.isnan(values)
     shown = values[known]
     texts = [format(value, fmt) for value in shown] if fmt else _suitable_digits(shown)
     for (i, j), text in zip(np.argwhere(known), texts, strict=True):
-        colour = "white" if dark[i, j] else INK
+        colour, text = "white" if dark[i, j] else INK, f"({text})" if rare[i, j] else text
         ax.text(j, i, text + "*" * bool(marked[i, j]), ha="center", va="center", color=colour)
 
 

@@ -1,7 +1,7 @@
 """Three ways to draw a multiplex: side by side, stacked, and merged."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,12 +26,13 @@ from mxlib.plot.style import (
     styled,
 )
 
+Positions: TypeAlias = Floats | pd.DataFrame | dict[Hashable, Sequence[float]] | None
 MAX_LAYERS = 24
 
 
 @styled()
 def layers(
-    g: Multiplex, *, pos: Any = None, ax: Sequence[Axes] | None = None, labels: bool = False
+    g: Multiplex, *, pos: Positions = None, ax: Sequence[Axes] | None = None, labels: bool = False
 ) -> list[Axes]:
     """Draw the layers side by side, with every node in the same place in each.
 
@@ -60,7 +61,7 @@ def layers(
 
 
 @styled()
-def stacked(g: Multiplex, *, pos: Any = None, ax: Axes | None = None) -> Axes:
+def stacked(g: Multiplex, *, pos: Positions = None, ax: Axes | None = None) -> Axes:
     """Draw the layers as sheets one above another, the first on top."""
     xy, m = _positions(g, pos), _count_layers(g)
     ax = ax or new_axes(4.5, 0.6 + 1.3 * m)
@@ -83,7 +84,7 @@ def stacked(g: Multiplex, *, pos: Any = None, ax: Axes | None = None) -> Axes:
 def aggregate(
     g: Multiplex,
     *,
-    pos: Any = None,
+    pos: Positions = None,
     ax: Axes | None = None,
     labels: bool = False,
     legend: bool = True,
@@ -141,7 +142,7 @@ def _count_layers(g: Multiplex) -> int:
     return len(g.layers)
 
 
-def _positions(g: Multiplex, pos: Any) -> Floats:
+def _positions(g: Multiplex, pos: Positions) -> Floats:
     check_drawable(g)
     pos = layout(g) if pos is None else pos
     if isinstance(pos, dict):

@@ -1,15 +1,14 @@
 """A fitted binary ensemble: the distributions of its parts, put together and labelled."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from itertools import repeat
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from mxlib import measures
-from mxlib._common import Bools, Floats, locate, progress
+from mxlib._common import Bools, Floats, Measure, Multipliers, locate, progress
 from mxlib.constraints import Constraints
 from mxlib.constraints.part import IN, OUT, Links, Part
 from mxlib.data.edges import Edges
@@ -60,7 +59,7 @@ class BinaryModel:
             p *= x.classes.spread(x.chance(kinds) if digits[covered].any() else x.vacancy())
         return p
 
-    def multipliers(self) -> Any:
+    def multipliers(self) -> Multipliers:
         fixed, tables = self.constraints, {}
         if fixed.fixes_degrees:
             values = np.hstack([x.class_multipliers[x.classes.label] for x in self.distributions])
@@ -104,26 +103,23 @@ class BinaryModel:
                 i, j = np.append(i[there], j[back]), np.append(j[there], i[back])
             yield Edges(layer, i, j, np.ones(len(layer)))
 
-    def means(self) -> dict[Callable[..., Any], Callable[..., Any]]:
+    def means(self) -> dict[Measure, Measure]:
         fixed, layers = self.constraints, self.constraints.layers
 
         def normalised(reverse: bool) -> pd.DataFrame:
             return measures.normalised(self.minima(reverse), self._links(), layers)
 
-        offered: dict[Callable[..., Any], Callable[..., Any]] = {
+        offered: dict[Measure, Measure] = {
             measures.overlap: lambda: pd.DataFrame(self.minima(False), layers, layers),
-            measures.local_overlap: self._local_overlap,
             measures.multiplexity: lambda: normalised(False),
             Multiplex.links: lambda: pd.Series(self._links(), layers, name="links"),
-            Multiplex.degrees: self._degrees,
         }
         if fixed.directed:
-            del (
-                offered[measures.local_overlap],
-                offered[Multiplex.degrees],
-            )  # these need a direction
             offered[measures.multireciprocity] = lambda: normalised(True)
             offered[measures.reciprocated] = self._reciprocated
+        else:
+            offered[measures.local_overlap] = self._local_overlap
+            offered[Multiplex.degrees] = self._degrees
         if fixed.per == "multilink":
             offered[measures.multidegrees] = self._multidegrees
             offered[measures.multilink_counts] = self._multilink_counts

@@ -1,13 +1,12 @@
 """A fitted weighted ensemble: its entropy, means, probabilities and samples."""
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mxlib import measures
-from mxlib._common import Bools, Floats, Ints, check_size, locate, progress
+from mxlib._common import Bools, Floats, Ints, Measure, Multipliers, check_size, locate, progress
 from mxlib.constraints import Constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex, directed_edges
@@ -73,7 +72,7 @@ class WeightedModel:
         """The fit of an undirected layer is symmetric but for rounding."""
         return tables if self.constraints.directed else (tables + tables.mT) / 2
 
-    def multipliers(self) -> pd.DataFrame | dict[str, pd.DataFrame]:
+    def multipliers(self) -> Multipliers:
         fixed, found = self.constraints, {}
         for kind in self.layers[0].multipliers:
             out, into = np.stack([x.multipliers[kind][:, x.classes.label] for x in self.layers], -1)
@@ -101,13 +100,13 @@ class WeightedModel:
         i, j = x.classes.pair(c, d, choose(pairs[linked > 0], linked[linked > 0], rng))
         return Edges(np.full(len(i), at), i, j, self.law.floor + self.law.draw(x.excess[c, d], rng))
 
-    def means(self) -> dict[Callable[..., Any], Callable[..., Any]]:
+    def means(self) -> dict[Measure, Measure]:
         layers = self.constraints.layers
 
         def normalised(reverse: bool) -> pd.DataFrame:
             return measures.normalised(self.minima(reverse), self.totals, layers)
 
-        offered: dict[Callable[..., Any], Callable[..., Any]] = {
+        offered: dict[Measure, Measure] = {
             measures.multiplexity: lambda: normalised(False),
             measures.overlap: lambda: pd.DataFrame(self._overlap(), layers, layers),
             Multiplex.links: lambda: pd.Series(self._links(), layers, name="links"),
