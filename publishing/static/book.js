@@ -3,6 +3,12 @@ function afterTypesetting(action) {
   addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(action));
 }
 
+// To centre an equation, MathJax leaves as much room on its left as its label takes on the right.
+// A phone cannot spare that. This script runs before MathJax does, while these are still settings.
+if (window.MathJax && matchMedia("(max-width: 540px)").matches) {
+  MathJax.chtml = { displayAlign: "left" };
+}
+
 // Whatever scrolls sideways must be within reach of the keyboard, and an equation or a table must say so.
 (() => {
   "use strict";

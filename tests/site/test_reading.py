@@ -66,6 +66,12 @@ def test_on_a_phone_a_wide_equation_says_that_it_scrolls(visit):
     assert all(wide == signed for wide, signed in signs)
 
 
+def test_on_a_phone_an_equation_starts_at_the_margin(visit):
+    equation = visit(CHAPTER, width=390).locator("div.math:has(mjx-labels)").first
+    symbol = equation.locator("mjx-mi").first
+    assert symbol.bounding_box()["x"] - equation.bounding_box()["x"] < 5
+
+
 def test_on_a_phone_the_contents_close_after_a_choice(visit):
     page = visit(CHAPTER, width=375, height=667)
     page.locator(".secondary-toggle:visible").click()
