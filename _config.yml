@@ -49,19 +49,12 @@ sphinx:
       extraclassoptions: openany,oneside
       printindex: ""
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents\setcounter{secnumdepth}{1}
-      sphinxsetup: verbatimwithframe=false, VerbatimColor={gray}{0.96}
+      fncychap: ""
+      pxunit: 0.54bp # the 10 pt labels of a figure print at 7.5 pt
       fvset: \fvset{fontsize=\small}
-      preamble: |
-        \setmonofont{DejaVuSansMono.ttf}[BoldFont=DejaVuSansMono-Bold.ttf, ItalicFont=DejaVuSansMono.ttf, Scale=0.85]
-        % Leave room in the contents for section numbers such as 10.10.
-        \usepackage{etoolbox}
-        \makeatletter
-        \apptocmd{\sphinxtableofcontentshook}{\renewcommand*\l@section{\@dottedtocline{1}{1.5em}{3.2em}}}{}{}
-        \makeatother
-        % The list of references belongs to the last appendix, and is no chapter of its own.
-        \renewenvironment{sphinxthebibliography}[1]{\renewcommand{\chapter}[2]{}\begin{thebibliography}{#1}}{\end{thebibliography}}
-        % Do not leave the title of a box alone at the foot of a page.
-        \BeforeBeginEnvironment{sphinxadmonition}{\ifinner\else\Needspace{6\baselineskip}\fi}
+      preamble: \usepackage{mxbook}
+    latex_additional_files: [publishing/latex/mxbook.sty, publishing/latex/about.txt]
+    today_fmt: "%B %Y"
     bibtex_reference_style: author_year
     nb_merge_streams: true
     nb_code_prompt_show: Show the {type}

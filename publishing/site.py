@@ -65,6 +65,7 @@ def connect(app: Sphinx) -> None:
     app.connect("doctree-read", keep_equation_tags)
     app.connect("doctree-read", load_figures_lazily)
     app.connect("doctree-read", pdf.wrap_long_tables)
+    app.connect("doctree-resolved", pdf.lay_out)
     app.connect("env-updated", start_afresh)
     app.connect("doctree-resolved", build.passages.add_page)
     app.connect("html-page-context", downloads.point_buttons, priority=900)

@@ -18,7 +18,7 @@ def draw(explorer: Explorer, wishes: list[Wish]) -> tuple[str, str]:
     wishes = wishes or [{}]
     if not isinstance(wishes, list) or len(wishes) not in ROWS:
         raise ValueError(f'{explorer}: "print" must be a list of at most {max(ROWS)} settings')
-    images, sentences = [], ["An explorer, whose controls move on the website."]
+    images, sentences = [], []
     for row, wish in zip(ROWS[len(wishes)], wishes, strict=True):
         setting = _setting(explorer, wish)
         image, sentence = explorer.frame(setting, dpi=DPI)
