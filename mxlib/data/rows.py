@@ -29,7 +29,7 @@ class Draft:
     def __init__(
         self, links: pd.DataFrame, unused: pd.DataFrame, report: Report, weights: Floats | None
     ) -> None:
-        (i, sources), (j, targets), (a, kinds) = (_shortened(links[x]) for x in list(USUAL)[:3])
+        (i, sources), (j, targets), (a, kinds) = (shortened(links[x]) for x in list(USUAL)[:3])
         at, nodes = pd.factorize(_both_ends(sources, targets))
         layer, layers = pd.factorize(kinds)
         weights = np.ones(len(links)) if weights is None else weights
@@ -224,10 +224,10 @@ def check_weights(
         )
 
 
-def _shortened(column: pd.Series) -> tuple[Ints, pd.Series]:
-    """A shorter column with the same labels, and the place in it of each row's label.
+def shortened(column: pd.Series) -> tuple[Ints, pd.Series]:
+    """The place of each cell in a shorter column with the same values, and that column.
 
-    pandas reads equal names into one object, and addresses are quicker to compare than texts.
+    pandas reads equal cells into one object, and addresses are quicker to compare than texts.
     """
     if column.dtype != object and getattr(column.dtype, "storage", "") != "python":
         return np.arange(len(column)), column

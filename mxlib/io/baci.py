@@ -10,7 +10,7 @@ import pandas as pd
 from mxlib._common import Ints, listing, whole_number
 from mxlib.data.multiplex import Multiplex
 from mxlib.data.report import Report
-from mxlib.data.rows import Draft, check_weights
+from mxlib.data.rows import Draft, check_weights, shortened
 from mxlib.io import numbers
 from mxlib.io.cells import find_header
 from mxlib.io.names import check_distinct
@@ -106,7 +106,7 @@ def _flows(file: TextFile, year: int | None) -> Draft:
 
 def _matching(file: Report, cells: pd.Series, pattern: str, rule: str) -> tuple[Ints, list[str]]:
     """The distinct texts of a column, which must fit the pattern, and which one each row has."""
-    codes, distinct = pd.factorize(cells)
+    codes, distinct = shortened(cells)
     texts = [cell.strip().removesuffix(".0") for cell in distinct]
     for code, text in enumerate(texts):
         if not re.fullmatch(pattern, text, re.ASCII):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from mxlib._common import Floats
 from mxlib.data.report import Report
+from mxlib.data.rows import shortened
 
 NO_NUMBER = {"", "NA", "NaN", "nan"}
 _GAPS = " '’\xa0\u202f"  # between thousands, besides the other of point and comma
@@ -27,11 +28,11 @@ def weights(cells: pd.Series, file: Report, separator: str, decimal: str | None)
     """The numbers in a column, with NaN for a cell that is none."""
     if cells.dtype == float:
         return cells.to_numpy()
-    codes, texts = pd.factorize(cells.to_numpy(dtype=object))
+    codes, texts = shortened(cells)
     if decimal == "." or (decimal is None and separator != ";"):
         with suppress(ValueError):
-            return texts.astype(float)[codes]
-    texts = [text.strip() for text in texts]
+            return texts.to_numpy(float)[codes]
+    texts = [text.strip() for text in texts.tolist()]
     if (decimal := decimal or decimal_mark(texts, separator)) is None:
         code = next(i for i, text in enumerate(texts) if "," in text or "." in text)
         raise file.error(
