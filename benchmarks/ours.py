@@ -146,8 +146,10 @@ def reading(links: str, file: str) -> Figures:
     table["weight"] = rng.integers(1, 1000, len(table))
     table.to_csv(file, index=False)
     del table
-    ours = seconds(lambda: mx.read(Path(file), directed=True))
-    return {"seconds": ours, "pandas": seconds(lambda: pd.read_csv(file))}
+    readers = lambda: mx.read(Path(file), directed=True), lambda: pd.read_csv(file)
+    # They take turns, so that a busy moment slows both.
+    ours, pandas = np.min([[seconds(read, 1) for read in readers] for _ in range(7)], axis=0)
+    return {"seconds": ours, "pandas": pandas}
 
 
 if __name__ == "__main__":
