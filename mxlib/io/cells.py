@@ -36,9 +36,7 @@ class Header(NamedTuple):
         file, body = self.file, self.file.text.split("\n", self.line)[-1]
         if self.comment and ("#" in body or "%" in body):
             body = re.sub(f"(?m)^{self.comment}$", "", body)
-        if (
-            self.line in file.header and (top := file.head[self.line]) in body
-        ):  # files have been joined
+        if self.line in file.header and (top := file.head[self.line]) in body:  # joined files
             lines = enumerate(body.split("\n"), self.line + 1)
             if again := [n for n, text in lines if text.removeprefix("\ufeff") == top]:
                 file.note(f"dropped {len(again)} repeat(s) of the header", again)
@@ -143,7 +141,12 @@ def parse(file: Report, body: str, first: int, separator: str, width: int) -> pd
             lost = "if its quotation mark is a stray one, the rows inside it are lost"
             file.note(f"a quoted cell runs over several lines; {lost}", table.index[long])
     spare = table.pop(width)
-    if wide := [n for n, cell in spare[spare.to_numpy() != ""].items() if cell.strip()]:
+    wide = [n for n, cell in spare[spare.to_numpy() != ""].items() if cell.strip()]
+    if separator != SPACES and body.count(separator) != len(table) * (width - 1):
+        texts = enumerate(body.split("\n"), first)  # that cell may be empty, with more after it
+        crowded = ((n, x) for n, x in texts if x.count(separator) > width and n in table.index)
+        wide += [n for n, x in crowded if len(split(x.rstrip(separator), separator)) > width]
+    if wide:
         advice = f"a name or a number with {separator!r} in it must be in double quotes"
         raise file.error(f"the row has more than the {width} cells expected; {advice}", wide[:1])
     empty = np.flatnonzero(table[width - 1].to_numpy() < "!")  # "", or a space first

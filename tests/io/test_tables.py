@@ -122,6 +122,7 @@ def test_a_file_without_a_header(save):
         (HEAD + "a,b,x,1\nb,c,x,n/a\n", "line 3: the weight is 'n/a'"),
         (HEAD + "a,b,x,1\nTotal,,,1\n", "line 3: the target is missing"),
         (HEAD + "a,b,x,1,5\n", "line 2: the row has more than the 4 cells"),
+        (HEAD + "a,b,x,1,,\nb,c,x,1,,5\n", "line 3: the row has more than the 4 cells"),
         (HEAD + "0,1,2,3,4\n1,2,3,4,5\n", "line 2: the row has more"),
         (HEAD + "\n" * 300 + "a,b,x,1,5\n", "line 302: the row has more"),
         (HEAD + 'a,b,x,1\n"b,c,x,1\nc,d,x,1\n', "line 3: a quotation mark"),
