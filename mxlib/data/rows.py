@@ -92,11 +92,17 @@ class Draft:
         self.renumber(kind, at, index.tolist())
 
     def sort_nodes(self) -> None:
-        nodes = keys = self.labels["node"]
-        if len(set(map(type, nodes))) > 1:  # numbers come before text
-            keys = [(isinstance(x, str), isinstance(x, tuple), x) for x in nodes]
-        order = np.array(sorted(range(len(nodes)), key=keys.__getitem__), int)
-        self.renumber("node", np.argsort(order), np.fromiter(nodes, object)[order].tolist())
+        nodes = np.fromiter(self.labels["node"], object)
+        try:
+            keys = nodes.astype(np.dtypes.StringDType(coerce=False))  # which is quicker to sort
+        except ValueError:
+            keys = nodes
+            if len(set(map(type, nodes))) > 1:  # numbers come before text
+                ranked = ((isinstance(x, str), isinstance(x, tuple), x) for x in nodes)
+                keys = np.fromiter(ranked, object)
+        order, place = keys.argsort(kind="stable"), np.empty(len(nodes), int)
+        place[order] = np.arange(len(nodes))
+        self.renumber("node", place, nodes[order].tolist())
 
     def check_complete(self) -> None:
         for part in "source", "target", "layer":

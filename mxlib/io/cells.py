@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from mxlib._common import check_size
 from mxlib.data.columns import USUAL, find, fold, matches
 from mxlib.data.report import Report
 from mxlib.io.stamp import read_stamp
@@ -115,40 +116,46 @@ def split(line: str, separator: str) -> list[str]:
     return cells
 
 
-def parse(file: Report, body: str, first: int, separator: str, width: int) -> pd.DataFrame:
-    """The rows of `body` that are not empty, as text, indexed by their lines from `first`."""
-    columns = range(width + 1)  # the last catches a cell too many
+def parse(
+    file: Report, body: str, first: int, separator: str, width: int, spare: int = 0
+) -> pd.DataFrame:
+    """The rows of `body` that are not empty, as text, indexed by their lines from `first`.
+
+    A row may end in `spare` cells too many, which must be empty. Spreadsheets pad rows so.
+    """
+    columns = range(width + spare)
+    # Without the empty line, pandas would take a cell of a wide first row for an index.
+    top = separator.join(map(str, columns)) + "\n\n"
     try:
         table = pd.read_csv(
-            io.BytesIO(f"{separator.join(map(str, columns))}\n{body}".encode()),
+            io.BytesIO((top + body).encode()),
             sep=r"\s+" if separator == SPACES else separator,
-            usecols=columns,
-            index_col=False,
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace='"' in body,  # it is slow, and only a quotation needs it
             low_memory=False,
-        ).set_axis(columns, axis=1)
+        ).set_axis(columns, axis=1)[1:]
     except pd.errors.ParserError as error:
-        lines = [first + int(row) - 1 for row in re.findall(r"at row (\d+)", str(error))]
+        if seen := re.search(r"fields in line \d+, saw (\d+)", str(error)):
+            spare = max(int(seen[1]) - width, 2 * spare)
+            check_size(spare * body.count("\n"), f"{file.place([])}: its widest row", "Mend it.")
+            return parse(file, body, first, separator, width, spare)
+        lines = [first + int(row) - 2 for row in re.findall(r"at row (\d+)", str(error))]
         raise file.error("a quotation mark is opened and never closed", lines) from error
-    table.index += first
+    table.index += first - 1
     if '"' in body and len(table) < body.count("\n"):  # some cells have line breaks
         whole = pd.Series(map("".join, table.to_numpy()))
         table.index += whole.str.count("\n").cumsum().shift(fill_value=0).to_numpy()
         if (long := table.map(lambda x: "\n" in x and x.count(separator) > 1).any(axis=1)).any():
             lost = "if its quotation mark is a stray one, the rows inside it are lost"
             file.note(f"a quoted cell runs over several lines; {lost}", table.index[long])
-    spare = table.pop(width)
-    wide = [n for n, cell in spare[spare.to_numpy() != ""].items() if cell.strip()]
-    if separator != SPACES and body.count(separator) != len(table) * (width - 1):
-        texts = enumerate(body.split("\n"), first)  # that cell may be empty, with more after it
-        crowded = ((n, x) for n, x in texts if x.count(separator) > width and n in table.index)
-        wide += [n for n, x in crowded if len(split(x.rstrip(separator), separator)) > width]
-    if wide:
-        advice = f"a name or a number with {separator!r} in it must be in double quotes"
-        raise file.error(f"the row has more than the {width} cells expected; {advice}", wide[:1])
+    extra, table = table.iloc[:, width:].to_numpy(object), table.iloc[:, :width]
+    for row, column in np.argwhere(extra != ""):
+        if extra[row, column].strip():
+            advice = f"a name or a number with {separator!r} in it must be in double quotes"
+            message = f"the row has more than the {width} cells expected; {advice}"
+            raise file.error(message, [table.index[row]])
     empty = np.flatnonzero(table[width - 1].to_numpy() < "!")  # "", or a space first
     for _, cells in table.items():
         empty = empty[np.array([not x.strip() for x in cells.to_numpy()[empty]], bool)]

@@ -55,23 +55,29 @@ def refuse_missing(header: Header, cells: pd.DataFrame, names: Iterable[str]) ->
 
 def note_doubts(draft: Draft) -> None:
     for kind, labels in draft.labels.items():
-        if pairs := _look_alikes(texts := list(map(str, labels))):
+        text = _joined(map(str, labels))
+        if pairs := _look_alikes(text):
             draft.report.note(f"these {kind}s {_ALIKE}, and are kept apart: {listing(pairs, 5)}")
-        if codes := _FORMATTED.findall("\0".join(["", *texts, ""])):
+        if codes := _FORMATTED.findall(text):
             draft.report.note(
                 f"{kind} {listing(codes, 5)} looks like a code that a spreadsheet has rounded or "
                 f"given thousands marks, which can merge or split {kind}s; save that column as text"
             )
 
 
-def _look_alikes(names: list[str]) -> list[tuple[str, str]]:
+def _joined(names: Iterable[str]) -> str:
+    """One long string is much quicker to search than a million short ones."""
+    return "\0".join(["", *names, ""])
+
+
+def _look_alikes(text: str) -> list[tuple[str, str]]:
     """Work and work, 7 and 7.0, or 1001 and 1.001 are two names, but probably not on purpose."""
-    text = "\0".join([*names, ""])  # one long string is much quicker than a million short ones
     plain = unicodedata.normalize("NFKC", text).casefold().replace("  ", " ").replace(",", ".")
     if (plain := re.sub(r"\.(0*(?=\0)|(?=\d{3}\b))", "", plain)) == text:
         return []
     first: dict[str, str] = {}
-    pairs = [(first.setdefault(k, x), x) for k, x in zip(plain.split("\0"), names, strict=False)]
+    keys, names = (x.split("\0")[1:-1] for x in (plain, text))
+    pairs = [(first.setdefault(k, x), x) for k, x in zip(keys, names, strict=True)]
     return [(one, other) for one, other in pairs if one != other]
 
 
@@ -81,7 +87,7 @@ def arrange(draft: Draft, kind: str, listed: Sequence[Hashable], where: str) -> 
     known, spare = set(keys), set(keys) - set(names)
     draft.labels[kind] = [f"{x}.0" if x not in known and f"{x}.0" in spare else x for x in names]
     unknown = [name for name in draft.labels[kind] if name not in known]
-    if unknown and (pairs := _look_alikes(unknown + keys)):
+    if unknown and (pairs := _look_alikes(_joined(unknown + keys))):
         where += f". These {_ALIKE}: {listing(pairs, 5)}"
     draft.arrange(kind, keys, where)
     draft.labels[kind] = list(listed)
