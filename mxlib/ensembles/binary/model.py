@@ -111,15 +111,15 @@ class BinaryModel:
 
         offered: dict[Measure, Measure] = {
             measures.overlap: lambda: pd.DataFrame(self.minima(False), layers, layers),
+            measures.local_overlap: self._local_overlap,
             measures.multiplexity: lambda: normalised(False),
             Multiplex.links: lambda: pd.Series(self._links(), layers, name="links"),
+            Multiplex.degrees: self._degrees,
         }
         if fixed.directed:
+            del offered[measures.local_overlap], offered[Multiplex.degrees]  # they need a direction
             offered[measures.multireciprocity] = lambda: normalised(True)
             offered[measures.reciprocated] = self._reciprocated
-        else:
-            offered[measures.local_overlap] = self._local_overlap
-            offered[Multiplex.degrees] = self._degrees
         if fixed.per == "multilink":
             offered[measures.multidegrees] = self._multidegrees
             offered[measures.multilink_counts] = self._multilink_counts

@@ -55,8 +55,14 @@ class Listed:
         if len(damping) > MAX_FACTORED:
             diagonal = back @ variance + damping
             return times, lambda v: v / diagonal
-        matrix = back @ (sparse.diags_array(variance) @ f) + sparse.diags_array(damping)
-        return times, splu(matrix.tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
+        if 2 * len(self.pairs) < len(p) < 8 * len(damping):
+            # But with so few options, their rivalry is too strong to ignore: ⟨F F⟩ - ⟨F⟩⟨F⟩.
+            means = sparse.csr_array((p, np.arange(len(p)), np.append(self._first, len(p)))) @ f
+            matrix = back @ (f * count[:, None]) - means.T @ (means * self.pairs[:, None])
+        else:
+            matrix = back @ (sparse.diags_array(variance) @ f)
+        matrix = (matrix + sparse.diags_array(damping)).tocsc()
+        return times, splu(matrix, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve
 
     @cached_property
     def _first(self) -> Ints:
