@@ -236,8 +236,9 @@ def test_a_comparison_is_its_z_with_the_significant_cells_marked(size):
     assert sum("*" in text.get_text() for text in ax.texts) == len(stars)
     image = ax.images[0]
     bracketed = [text.get_position() for text in ax.texts if text.get_text() == "(65.0)"]
-    faded = [] if image.get_alpha() is None else np.argwhere(image.get_alpha() < 1).tolist()
-    assert sorted(map(tuple, bracketed + faded)) == [(size - 4, size - 1), (size - 1, size - 4)]
+    faded = list(map(tuple, np.argwhere(image.get_alpha() < 1)))
+    assert faded == [(size - 4, size - 1), (size - 1, size - 4)]
+    assert sorted(bracketed) == (faded if size == 4 else [])
     assert "z is unreliable" in ax.get_xlabel()
     nan, zero = image.to_rgba(np.array([np.nan, 0]))
     assert image.get_clim() == (-5, 5) and (zero - nan)[:3].min() > 0.15

@@ -46,7 +46,7 @@ def matrix(
 
     The result of `compare` or `dependence` is drawn as its table of z. A cell is marked if its
     p-value is at most 0.05 after Holm's correction for all the tests drawn, the diagonal's too.
-    A z that rests on a tiny expected count stands in brackets, or in a large table is faded.
+    A z that rests on a tiny expected count is faded, and its value stands in brackets.
 
     Parameters
     ----------
@@ -93,7 +93,7 @@ def matrix(
         telling &= ~rare
         marked = np.asarray(tested.adjusted("holm", diagonal=True) <= LEVEL)[cells]
         notes = [f"{'•' if large else '*'} p ≤ {LEVEL} after Holm's correction"]
-        notes += [f"{'faded' if large else '( )'}: z is unreliable"] if rare.any() else []
+        notes += ["faded: z is unreliable"] if rare.any() else []
         fmt, diverging, label = fmt or "z.1f", True, label or ("z" if large else None)
     low, high = limits or (values[telling].min(initial=0), values[telling].max(initial=0))
     if tested is not None and not limits:  # so that a z within the noise looks pale
@@ -104,7 +104,7 @@ def matrix(
         uneven = limits and not large and low < 0 < high
         norm = TwoSlopeNorm(0, low, high) if uneven else Normalize(-reach, reach)
     image = ax.imshow(values, cmap=SHADES[diverging], norm=norm, interpolation="nearest")
-    if large and rare.any():
+    if rare.any():
         image.set_alpha(np.where(rare, 0.2, 1))
 
     named = None if names is None else sorted(locate(pd.Index(table.index, name="row"), names))
@@ -147,6 +147,7 @@ def _write_values(
     ax: Axes, image: AxesImage, values: Floats, fmt: str | None, marked: Bools, rare: Bools
 ) -> None:
     dark = image.to_rgba(values)[..., :3].sum(axis=-1) < 1.55
+    dark &= ~rare
     known = ~np.isnan(values)
     shown = values[known]
     texts = [format(value, fmt) for value in shown] if fmt else _suitable_digits(shown)
