@@ -40,6 +40,7 @@ def from_table(
         weights = pd.to_numeric(links["weight"], errors="coerce").astype(float).to_numpy()
     draft = Draft(links, unused, report, weights)
     draft.zeros_usual = draft.both_ways_usual = True
+    draft.column_a_layer = isinstance(columns.layer, list)
     draft.check_complete()
     if nodes is None:
         draft.sort_nodes()

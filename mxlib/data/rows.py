@@ -40,6 +40,7 @@ class Draft:
         self.node_data: pd.DataFrame | None = None
         self.stated: dict[str, set[Hashable]] = {"directed": set(), "undirected": set()}
         self.zeros_usual = self.both_ways_usual = False  # if so, they need no warning
+        self.column_a_layer = False
 
     @property
     def rows(self) -> pd.Index:
@@ -124,7 +125,10 @@ class Draft:
             raise self.report.error("there are no links, and a multiplex needs a node and a layer")
         check_size(len(nodes), "the list of nodes", "Take a part of the table.", MAX_NODES)
         check_size(len(layers) * len(nodes) ** 2, "numbering links", "Take fewer layers.", 2**63)
-        check_weights(self.edges.weight, self.written.get("weight"), self.report)
+        # To ignore the weights would make a link of each 0, and of each cell of a layer's column.
+        zeros = self.column_a_layer or (self.edges.weight == 0).any()
+        way_out = "write 0 for no link" if zeros else "pass weight=False"
+        check_weights(self.edges.weight, self.written.get("weight"), self.report, way_out)
         self._read_types(directed)
         one_way, two_way = (np.array([x in said for x in layers]) for said in self.stated.values())
         directed = self._direction(layers, one_way, two_way) if directed is None else directed
@@ -217,9 +221,7 @@ class Draft:
             raise self.report.error(f"{problem}; {advice}", self.rows[clash])
 
 
-def check_weights(
-    weights: Floats, written: pd.Series, report: Report, way_out: str = "pass weight=False"
-) -> None:
+def check_weights(weights: Floats, written: pd.Series, report: Report, way_out: str) -> None:
     if len(bad := bad_weights(weights)[:1]):
         cell = written.iloc[bad[0]]
         problem = "missing" if pd.isna(cell) or cell == "" else f"'{cell}'"

@@ -48,6 +48,7 @@ def read(
     ----------
     path
         The file, or a table for each layer: {"work": "work.csv", "lunch": "lunch.csv"}.
+        From a workbook, each layer takes the sheet that has its name, if there is one.
     directed
         Whether links have a direction. It is needed unless the file says. With True, a link
         that the file calls undirected runs both ways.
@@ -96,7 +97,12 @@ def read(
     if isinstance(path, Mapping):
         if not path or any(_suffix(x) == ".mpx" for x in path.values()):
             raise ValueError("expected an edge table for each layer; read an .mpx file by itself")
-        files = {name: TextFile(x, encoding, decimal, notes, sheet) for name, x in path.items()}
+        if sheet is not None and len(set(map(as_path, path.values()))) < len(path):
+            raise ValueError(
+                "sheet= would give two layers the same links; omit it, and give each layer the "
+                "name of its sheet"
+            )
+        files = {a: TextFile(x, encoding, decimal, notes, sheet, a) for a, x in path.items()}
         draft = read_layers(files, columns, header)
     else:
         suffix, file = _suffix(path), TextFile(path, encoding, decimal, notes, sheet)

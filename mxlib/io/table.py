@@ -49,7 +49,7 @@ def draft_of(header: Header, table: pd.DataFrame, columns: Columns) -> Draft:
     if "weight" in links:
         weights = numbers.weights(links["weight"], file, header.separator, file.decimal)
     draft = Draft(links, unused, file, weights)
-    draft.zeros_usual = isinstance(columns.layer, list)
+    draft.zeros_usual = draft.column_a_layer = isinstance(columns.layer, list)
     names.tidy(draft)
     if stamp:  # a row may say only that a node or a layer exists
         e, words = draft.edges, stamp.lower().split()

@@ -8,6 +8,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections.abc import Hashable
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -34,8 +35,10 @@ class TextFile(Report):
         encoding: str,
         decimal: str | None,
         notes: list[str],
-        sheet: Any = None,
+        sheet: str | None = None,
+        layer: Hashable = None,
     ) -> None:
+        """Of a workbook, take the `sheet`, or one named like the `layer`, or its only table."""
         super().__init__(notes)
         if decimal not in (None, ".", ","):
             raise ValueError(f'decimal must be "." or ","; got {decimal!r}')
@@ -45,7 +48,10 @@ class TextFile(Report):
             raise self.error("sheet= is only for .xlsx files")
         with self.path.open("rb") as raw:
             try:
-                text = self._sheet(raw, sheet) if workbook else self._decoded(self._unpacked(raw))
+                if workbook:
+                    text = self._sheet(raw, sheet, layer)
+                else:
+                    text = self._decoded(self._unpacked(raw))
             except (*_DAMAGE, KeyError, SyntaxError) as error:  # the last two from a workbook
                 raise self.error(f"the file cannot be unpacked ({error})") from error
         self.text = text if text.endswith("\n") else text + "\n"
@@ -91,15 +97,20 @@ class TextFile(Report):
             raise self.error(f"this is not {self.encoding} text; {advice}")
         return text.removeprefix("\ufeff")
 
-    def _sheet(self, raw: IO[bytes], name: str | None) -> str:
+    def _sheet(self, raw: IO[bytes], name: str | None, layer: Hashable) -> str:
         """A sheet of a workbook, as CSV. One with a single column holds notes, not links."""
         self._check_size(sum(part.file_size for part in zipfile.ZipFile(raw).infolist()))
         book = pd.read_excel(
             raw, None, header=None, dtype=object, na_filter=False, engine="openpyxl"
         )
         tables = [title for title, cells in book.items() if cells.shape[1] > 1] or list(book)[:1]
+        if name is None and layer is not None and str(layer) in book:
+            name = str(layer)
         if name not in book and (name is not None or len(tables) > 1):
-            advice = "choose the links with sheet=, and keep a table of nodes in a file of its own"
+            advice = (
+                "choose the links with sheet=, and keep a table of nodes in a file of its own. "
+                f"If each sheet is a layer, pass a dict such as {{{tables[0]!r}: path, ...}}"
+            )
             raise self.error(f"the sheets are {listing(book, 20)}; {advice}")
         cells = book[name or tables[0]].replace(r"[\r\n]+", " ", regex=True)  # a line is a row
         return cells.to_csv(header=False, index=False, lineterminator="\n")

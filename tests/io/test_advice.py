@@ -144,3 +144,18 @@ def test_an_adjacency_matrix_is_named_with_code_that_loads_it(save, labels, how)
     g = eval(build.replace("...", "True"), {"mx": mx, "a": a})
     assert g.to_numpy().tolist() == [matrix.tolist()]
     assert "header" in how or list(g.nodes) == list(map(str, labels))
+
+
+@pytest.mark.parametrize(
+    ("text", "layer", "advice"),
+    [
+        ("from,to,layer,weight\na,b,x,5\nb,c,x,n/a\n", None, "pass weight=False$"),
+        ("from,to,layer,weight\na,b,x,0\nb,c,x,n/a\n", None, "write 0 for no link$"),
+        ("from,to,x,y\na,b,1,\nb,c,,1\n", ["x", "y"], "write 0 for no link$"),
+    ],
+)
+def test_ignoring_the_weights_is_not_advised_where_it_would_make_links(save, text, layer, advice):
+    with pytest.raises(ValueError, match=advice):
+        mx.read(save(text), layer=layer, directed=True)
+    with pytest.raises(ValueError, match=advice):
+        mx.Multiplex.from_edges(pd.read_csv(save(text)), layer=layer, directed=True)

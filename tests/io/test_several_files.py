@@ -85,3 +85,16 @@ def test_a_workbook(tmp_path, save):
         mx.read(path, directed=True, sheet="bad")
     with pytest.raises(ValueError, match="cannot be unpacked"):
         mx.read(save("from,to,layer\n", "text.xlsx"), directed=True)
+
+
+def test_one_sheet_a_layer(tmp_path):
+    g = mx.datasets.florence()
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
+        for layer, rows in g.to_edges().groupby("layer"):
+            rows[["source", "target"]].to_excel(book, sheet_name=layer, index=False)
+    with pytest.raises(ValueError, match="If each sheet is a layer, pass a dict"):
+        mx.read(path, directed=False)
+    sheets = dict.fromkeys(g.layers, path)
+    assert mx.read(sheets, directed=False) == g
+    with pytest.raises(ValueError, match="two layers the same links"):
+        mx.read(sheets, directed=False, sheet="business")
