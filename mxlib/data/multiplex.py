@@ -213,7 +213,10 @@ class Multiplex:
 
     def binary(self) -> "Multiplex":
         """The same links, without their weights."""
-        return self._with_edges(self._edges._replace(weight=np.ones_like(self._edges.weight)))
+        other = copy(self)  # the links are sorted already
+        other._edges = self._edges._replace(weight=np.ones_like(self._edges.weight))
+        other._edges.weight.flags.writeable = False
+        return other
 
     def undirected(self, weights: Literal["sum", "max"] | None = None) -> "Multiplex":
         """Link two nodes if a link runs either way. Weights are combined by "sum" or "max"."""

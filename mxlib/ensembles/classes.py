@@ -86,11 +86,22 @@ def free_pairs(can_rise: Bools, can_fall: Bools) -> Bools:
     rows, size = len(can_rise), sum(can_rise.shape)
     arrows = np.zeros((size, size), dtype=bool)
     arrows[:rows, rows:], arrows[rows:, :rows] = can_rise, can_fall.T
-    flat = np.flatnonzero(arrows).astype(np.int32)  # thrice as quick as SciPy's own conversion
+    component = _strong_components(arrows)
+    return (component[:rows, None] == component[rows:]) & (can_rise | can_fall)
+
+
+def _strong_components(arrows: Bools) -> Ints:
+    size, passable = len(arrows), arrows.any(axis=0) & arrows.any(axis=1)
+    # Usually there is one component, whose members are a few steps from any other.
+    ahead = behind = np.arange(size) == passable.argmax()
+    for _ in range(4):
+        ahead, behind = ahead | arrows[ahead].any(axis=0), behind | (arrows & behind).any(axis=1)
+    if (ahead & behind)[passable].all():
+        return np.where(passable, -1, np.arange(size))
+    flat = np.flatnonzero(arrows).astype(np.int32)  # quicker than SciPy's own conversion
     starts = np.searchsorted(flat, np.arange(size + 1, dtype=np.int32) * size).astype(np.int32)
     graph = sparse.csr_array((np.ones(len(flat)), flat - flat // size * size, starts), arrows.shape)
-    component = connected_components(graph, connection="strong")[1]
-    return (component[:rows, None] == component[rows:]) & (can_rise | can_fall)
+    return connected_components(graph, connection="strong")[1]
 
 
 def choose(sizes: Ints, counts: Ints, rng: np.random.Generator) -> Ints:

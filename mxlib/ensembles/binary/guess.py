@@ -58,7 +58,7 @@ def _improved(x: Floats, wanted: Floats, pairs: Floats, part: Part) -> Floats:
             break
         miss = np.log((wanted + absent) / (got + absent))
         error = np.vdot(wanted, np.abs(miss))
-        if error > 0.7 * before or np.abs(miss).max() < TOLERANCE / 10:
+        if error > 0.7 * before or np.abs(miss).max() < TOLERANCE / 2:
             break
         table /= z
         variance = np.maximum(got - over_partners(table, x * x), 1e-3 * got) + absent

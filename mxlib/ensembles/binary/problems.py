@@ -121,29 +121,37 @@ class Tabulated:
         return self.back @ np.concatenate([self.margins(self.pairs * x) for x in p[:-1]])
 
     def covariance(self, p: Floats, damping: Floats) -> tuple[Operator, Operator]:
-        tables, sums = {}, {}  # the covariance of the numbers of two kinds in each cell
-        for s, t in combinations_with_replacement(range(self.kinds), 2):
+        c, kinds, tables = len(self.pairs), range(self.kinds), {}
+        sums = np.empty((self.kinds, self.kinds, 2 * c + self.blocks**2))
+        for s, t in combinations_with_replacement(kinds, 2):
+            # The covariance of the numbers of two kinds in each cell.
             tables[s, t] = tables[t, s] = self.pairs * p[s] * ((s == t) - p[t])
             sums[s, t] = sums[t, s] = self.margins(tables[s, t])
-        c = len(self.pairs)
 
         def times(v: Floats) -> Floats:
             x = self._split(v)
-            result = np.zeros_like(x)
-            for s, t in product(range(self.kinds), repeat=2):
-                if x.shape[1] > 2 * c + 1:
+            if self.blocks > 1:
+                result = np.zeros_like(x)
+                for s, t in product(kinds, repeat=2):
                     result[s] += self.margins(tables[s, t] * self._spread(x[t]))
-                    continue
-                # In a single block the same margins come from two products with vectors.
-                rows, columns = x[t, :c] + x[t, -1], x[t, c:-1]
-                by_row = sums[s, t][:c] * rows + tables[s, t] @ columns
-                result[s, :c] += by_row
-                result[s, c:-1] += sums[s, t][c:-1] * columns + rows @ tables[s, t]
-                result[s, -1] += by_row.sum()
+            else:  # the same margins come from two products with vectors
+                rows, columns = x[:, :c] + x[:, -1:], x[:, c:-1]
+                result = (sums * np.hstack([rows, columns, x[:, -1:]])).sum(axis=1)
+                for s, t in product(kinds, repeat=2):
+                    result[s, :c] += tables[s, t] @ columns[t]
+                    result[s, c:-1] += rows[t] @ tables[s, t]
+                result[:, -1] = result[:, :c].sum(axis=1)
             return self.back @ result.ravel() + damping * v
 
-        diagonal = self.back @ np.concatenate([sums[t, t] for t in range(self.kinds)]) + damping
-        return times, lambda v: v / diagonal
+        if self.kinds == 1 or np.diff(self.features.indptr).max() > 1:
+            diagonal = self.back @ np.concatenate([sums[t, t] for t in kinds]) + damping
+            return times, lambda v: v / diagonal
+        # Each margin is a constraint, so the rough inverse can allow for how its kinds compete.
+        ridge = self._split(damping).T
+        rough = np.linalg.inv(
+            sums.T + np.where(ridge > 0, ridge, 1)[..., None] * np.eye(self.kinds)
+        )
+        return times, lambda v: self.back @ np.einsum("mst,tm->sm", rough, self._split(v)).ravel()
 
     def margins(self, table: Floats) -> Floats:
         rows, columns = table.sum(axis=1), table.sum(axis=0)

@@ -77,7 +77,7 @@ def solve(problem: Problem, guess: Floats) -> Point:
     end = _descend(problem, nearly, TOLERANCE, MAX_STEPS)
     if not end.error < TOLERANCE:
         raise RuntimeError(f"the fit has stalled, and misses a constraint by {end.error:.1e}")
-    if (falling := end.p < 0.1 * nearly.p).any():
+    if end is not nearly and (falling := end.p < 0.1 * nearly.p).any():
         with suppress(Impossible):  # then the constraints are near a boundary, but not on it
             exact = _descend(problem, _point(problem, end.multipliers, falling), TOLERANCE, 5)
             return exact if exact.error < TOLERANCE else end

@@ -134,7 +134,11 @@ class WeightedModel:
         joint = Classes(equal_rows(np.column_stack([x.classes.label for x in layers])))
         example = joint.member(np.arange(len(joint)))  # nodes alike in every layer go together
         label = np.array([x.classes.label[example] for x in layers])
-        tables = [(x.mean, x.excess) for x in layers]
+        # Lay the layers' tables end to end. That of layer a has size[a] rows, from start[a].
+        tables = [np.concatenate([x.mean for x in layers], None)]
+        tables += [np.concatenate([x.excess for x in layers], None)]
+        size = np.array([[len(x.classes)] for x in layers])
+        start = np.cumsum(size**2, axis=0) - size**2
         linked = (Tables(x.classes, [x.mean]).active for x in layers)
         active = np.array([nodes[example] for nodes in linked])
         work = (active.sum(axis=0) * (active.sum(axis=1) @ active)).sum()
@@ -142,12 +146,10 @@ class WeightedModel:
         # Where a layer has most of the nodes, it is quicker not to pick them out.
         own = [slice(None) if nodes.mean() > 0.5 else np.flatnonzero(nodes) for nodes in active]
 
-        def rows(i: int, these: Ints, turned: bool) -> Floats:
-            """(m, u) by layer by partner, for the pairs from i, or those to i if `turned`."""
-            found = [
-                [(x.T if turned else x)[label[a, i]][label[a]] for x in tables[a]] for a in these
-            ]
-            return np.array(found).swapaxes(0, 1)
+        def rows(i: int, these: Ints, turned: bool) -> list[Floats]:
+            """m and u by layer by partner, for the pairs from i, or those to i if `turned`."""
+            row, column = (label[these, i, None], label[these])[:: -1 if turned else 1]
+            return [table.take(start[these] + row * size[these] + column) for table in tables]
 
         total = np.zeros((len(layers), len(layers)))
         for i in progress(np.flatnonzero(active.any(axis=0)).tolist(), "compare"):

@@ -61,7 +61,7 @@ def fit_strengths(links: Edges, n: int, law: WeightLaw) -> Layer:
 
 def _newton(seen: Floats, pairs: Floats, law: WeightLaw) -> tuple[Floats, Floats, Floats]:
     """The means and the multipliers that reproduce the row and column sums of `seen`."""
-    out, into, free = seen.sum(axis=1), seen.sum(axis=0), pairs > 0
+    out, into, free = seen.sum(axis=1), seen.sum(axis=0), np.sign(pairs)
     # The weaker end of a pair limits its weight. So the first guess spreads a node's strength
     # over those of its partners that are stronger than itself.
     sent, received = out / pairs.sum(axis=1), into / pairs.sum(axis=0)
