@@ -126,7 +126,8 @@ def test_nbval_notices_a_wrong_number_in_the_library(tmp_path):
     shutil.copy(BOOK[0].path, tmp_path)
     measures = tmp_path / "mxlib" / "measures" / "overlaps.py"
     right = measures.read_text(encoding="utf-8")
-    wrong = right.replace("(a @ a.T).toarray()", "(a @ a.T).toarray() + 1")
+    wrong = right.replace("(a, a).astype(int)", "(a, a).astype(int) + 1")
+    assert wrong != right
     measures.write_text(wrong, encoding="utf-8")
     command = [sys.executable, "-m", "pytest", "--nbval", BOOK[0].path.name]
     settings = os.environ | {"PYTHONPATH": str(tmp_path)}
