@@ -21,17 +21,20 @@ from publishing.lab import jupyterlab, run_all, served
 SITE = ROOT / os.environ.get("MX_SITE", "_build/html")
 # 1.6 Mbit/s. Our server compresses nothing, so a real one would do better.
 SLOW = {"offline": False, "latency": 150, "downloadThroughput": 200e3, "uploadThroughput": 90e3}
-# From each move until its picture, or that of a later move, is decoded.
+# From each move until the browser has painted its picture, or that of a later move. A message
+# that is sent from an animation frame arrives after that frame has been painted.
 EVERY_MOVE = """explorer => {
-  const picture = explorer.querySelector("img");
+  const picture = explorer.querySelector(".mx-picture");
   Object.assign(window, {moves: [], took: []});
   explorer.addEventListener("input", move => moves.push(move.timeStamp), true);
   new MutationObserver(() => {
-    const count = picture.alt.endsWith("loading…") ? 0 : moves.length;
-    picture.decode().then(() => {
+    const count = picture.ariaLabel.endsWith("loading…") ? 0 : moves.length;
+    const {port1, port2} = new MessageChannel();
+    port1.onmessage = () => {
       took.push(...moves.slice(took.length, count).map(start => performance.now() - start));
-    }, () => {});
-  }).observe(picture, {attributeFilter: ["alt"]});
+    };
+    requestAnimationFrame(() => port2.postMessage(null));
+  }).observe(picture, {attributeFilter: ["aria-label"]});
 }"""
 # From the key going down, or the list changing, to the new picture being decoded.
 ONE_MOVE = """(explorer, event) => {
@@ -121,7 +124,7 @@ def on_the_site(browser: Browser, chapters: list[Chapter]) -> None:
             tools.send("Network.emulateNetworkConditions", SLOW)
             start = time.perf_counter()
             page.goto(f"{address}chapters/{chapter.name}.html", wait_until="domcontentloaded")
-            page.evaluate("window.MathJax?.startup?.promise")
+            page.evaluate("window.MathJax?.startup?.promise.then(() => document.fonts.ready)")
             readable = time.perf_counter() - start
             for explorer in sorted(page.locator(".mx-explorer").all(), key=_size, reverse=True):
                 explorer.evaluate(EVERY_MOVE)

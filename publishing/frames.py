@@ -4,7 +4,6 @@ import gzip
 import json
 import time
 from base64 import b64encode
-from collections.abc import Iterator
 from copy import copy
 from itertools import product
 from math import prod
@@ -61,8 +60,8 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
     _check_every_control_matters(explorer, first_sample)
     if explorer.random and frames == frames[: len(settings)] * samples:
         raise ValueError(f"{explorer}: a new sample changes nothing. Use rng, or leave it out.")
-    packed = list(_pack(frames, len(settings)))
-    if (size := sum(map(len, packed))) > MAX_BYTES:
+    files = _files(frames, len(settings))
+    if (size := sum(map(len, files.values()))) > MAX_BYTES:
         raise ValueError(
             f"{explorer}: the frames take {size / 1e6:.1f} MB, and the limit is "
             f"{MAX_BYTES / 1e6:g} MB. Draw fewer points, or offer fewer settings."
@@ -80,7 +79,7 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
         "smallest_text": min(frame.smallest_text for frame in frames),
         "picture": "".join(first_sample[explorer.start].parts),
         "sentence": first_sample[explorer.start].sentence,
-        "packed": packed,
+        "files": files,
         "seconds": time.process_time() - began,
         "move": max(_new_move(took, at) for at in range(len(controls))),
     }
@@ -131,18 +130,32 @@ def _frame(explorer: Explorer, setting: Setting, seed: int) -> Frame:
     return Frame(tuple(drawing.parts), drawing.sentence, tables, drawing.smallest_text)
 
 
-def _pack(frames: list[Frame], settings: int) -> Iterator[str]:
-    """For each sample, the parts that no earlier one has, and each frame as numbers of parts."""
+def _files(frames: list[Frame], settings: int) -> dict[str, str]:
+    """A file for each sample, with the parts that no earlier one has, and one for the matrices.
+
+    The values in a matrix weigh more than its picture, and no move needs them.
+    """
+    files: dict[str, str] = {}
     numbers: dict[str, int] = {}
+    for sample, start in enumerate(range(0, len(frames), settings)):
+        these = frames[start : start + settings]
+        pictures = _numbered([frame.parts for frame in these], numbers)
+        files[str(sample)] = _packed(pictures | {"sentences": [x.sentence for x in these]})
+    if any(frame.matrices for frame in frames):
+        files["cells"] = _packed(_numbered([frame.matrices for frame in frames], {}))
+    return files
 
-    def numbered(parts: tuple[str, ...]) -> list[int]:
-        return [numbers.setdefault(part, len(numbers)) for part in parts]
 
-    for start in range(0, len(frames), settings):
-        sample, known = frames[start : start + settings], len(numbers)
-        listed = [[numbered(x.parts), x.sentence, numbered(x.matrices)] for x in sample]
-        text = json.dumps({"frames": listed, "parts": list(numbers)[known:]}, separators=(",", ":"))
-        yield b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+def _numbered(frames: list[tuple[str, ...]], numbers: dict[str, int]) -> dict[str, Any]:
+    """Each frame as numbers of parts, and the parts that had no number yet."""
+    known = len(numbers)
+    listed = [[numbers.setdefault(part, len(numbers)) for part in frame] for frame in frames]
+    return {"frames": listed, "parts": list(numbers)[known:]}
+
+
+def _packed(contents: dict[str, Any]) -> str:
+    text = json.dumps(contents, separators=(",", ":"))
+    return b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def _describe(explorer: Explorer, setting: Setting) -> str:

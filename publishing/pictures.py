@@ -22,12 +22,12 @@ class Pictures:
 
     def explorer(self, frames: NotebookNode, alt: str) -> str:
         """The files are named after their contents, so that no browser shows old frames."""
-        name = f"explorer-{fingerprint(frames.packed, frames.picture)[:10]}"
+        name = f"explorer-{fingerprint(frames.files, frames.picture)[:10]}"
         self.files[f"_frames/{name}.svg"] = frames.picture.encode()
-        for sample, packed in enumerate(frames.packed):
+        for file, packed in frames.files.items():
             # A script, because a page that is opened as a file may fetch nothing else.
             script = f'document.currentScript.packed = "{packed}";'
-            self.files[f"_frames/{name}-{sample}.js"] = script.encode()
+            self.files[f"_frames/{name}-{file}.js"] = script.encode()
         return render("explorer.html", name=name, path=f"../_frames/{name}", alt=alt, **frames)
 
     def figure(self, facts: NotebookNode) -> str:
@@ -43,6 +43,10 @@ class Pictures:
             return f'mx-figure"{size}{matrices if facts.matrices else ""}'
 
         html = re.sub(r'mx-figure mx-figure-(\d+)"', attributes, html)
+        # A figure that has yet to load must keep its room, or the page would jump when it comes.
+        html = re.sub(
+            r"(<img [^>]*width: (\d+)px;) height: (\d+)px", r"\1 aspect-ratio: \2 / \3", html
+        )
         return re.sub(r"dark-light mx-figure mx-figure-\d+ ", "", html)  # from the link round it
 
 
@@ -66,5 +70,6 @@ def cost(frames: NotebookNode) -> str:
     count += f" × {frames.samples} samples" * (frames.samples > 1)
     each = 1000 * frames.seconds / (frames.settings * frames.samples)
     line = f"  {labels}: {count} in {frames.seconds:.1f} s, {each:.0f} ms a frame, "
-    line += f"{1000 * frames.move:.0f} ms a new move, {sum(map(len, frames.packed)) / 1000:.0f} kB"
+    size = sum(map(len, frames.files.values()))
+    line += f"{1000 * frames.move:.0f} ms a new move, {size / 1000:.0f} kB"
     return "\n    widened ".join([line, *frames.widening])

@@ -51,10 +51,8 @@ def connect(app: Sphinx) -> None:
     app.add_css_file("explorer.css")
     app.add_css_file("questions.css")
     app.add_css_file("book.css")
-    app.add_js_file("explorer.js", loading_method="defer")
-    app.add_js_file("questions.js", loading_method="defer")
-    app.add_js_file("downloads.js", loading_method="defer")
-    app.add_js_file("book.js", loading_method="defer")
+    for script in "figures", "frames", "explorer", "questions", "downloads", "book":
+        app.add_js_file(f"{script}.js", loading_method="defer")
     pyodide.connect(app)
     app.connect("config-inited", offer_buttons, priority=100)
     app.connect("builder-inited", search.replace_sphinx_search)

@@ -5,16 +5,13 @@ from playwright.sync_api import expect
 
 def assert_every_control_works(explorer):
     """Somewhere in its range, reached by keyboard, each control changes what is on the screen."""
-    picture, sentence = explorer.locator("img"), explorer.locator(".mx-sentence")
+    picture, sentence = explorer.locator(".mx-picture"), explorer.locator(".mx-sentence")
     controls = explorer.locator("input[type=range], select").all()
     controls[0].focus()
     expect(explorer).to_contain_class("mx-ready")
 
     def looks():
-        picture.evaluate("image => image.decode()")
-        return explorer.locator(".mx-picture").evaluate(
-            "box => box.querySelector('img').src + getComputedStyle(box).visibility"
-        )
+        return picture.evaluate("box => box.innerHTML + getComputedStyle(box).visibility")
 
     for control in controls:
         before, start = looks(), control.input_value()
@@ -24,6 +21,6 @@ def assert_every_control_works(explorer):
             if looks() != before:
                 break
         assert looks() != before, "this control does nothing while the others are at their start"
-        assert picture.get_attribute("alt") == sentence.text_content()
+        assert picture.get_attribute("aria-label") == sentence.text_content()
         control.evaluate("(x, start) => { x.value = start }", start)
         control.dispatch_event("input")

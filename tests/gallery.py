@@ -2,11 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
 import mxlib as mx
 
 X = np.linspace(0.1, 3, 12)
 TABLE = pd.DataFrame(np.random.default_rng(0).random((20, 20)))
+FLAG = Path([(1, 4), (2, 6), (1, 8), (0, 0), (1, 4), (1, 0)], [1, 2, 2, Path.CLOSEPOLY, 2, 2])
 ARROWS = mx.Multiplex.from_edges([("A", "B", 1), ("B", "A", 1), ("B", "C", 2)], directed=True)
 
 
@@ -51,6 +54,14 @@ GALLERY = {
     "bars": lambda ax: (ax.bar(X, X - 1, 0.2, label="bars", alpha=0.5), legend(ax)),
     "hatched": lambda ax: ax.barh([1, 3], [2, 1], hatch="//", fc="white", ec="k"),
     "dots": lambda ax: (ax.scatter(X, X, s=40 * X, c=X, label="dots"), legend(ax)),
+    "plain dots": lambda ax: (
+        ax.plot(X, X, "o", ms=14, mew=4),
+        ax.plot(X, 8 - X, ".", ms=30, mew=0),
+    ),
+    "ringed dots": lambda ax: ax.plot(X, X, "o", ms=14, mec="k", mew=3),
+    "faint dots": lambda ax: ax.plot([1, 1, 1, 2], [5, 5, 5, 5], "o", ms=30, mew=0, alpha=0.3),
+    "twice": lambda ax: [ax.axvspan(1, 2, color="k", alpha=0.4) for _ in range(2)],
+    "closed and continued": lambda ax: ax.add_patch(PathPatch(FLAG, fill=False, lw=4)),
     "gaps": lambda ax: ax.plot(X, np.where(X > 2, np.nan, 8 - X), "o-", mfc="none"),
     "band": lambda ax: ax.fill_between(X, X, 2 * X, alpha=0.4),
     "rules": lambda ax: (ax.vlines([1, 2], 0, 5, ls=":"), ax.axhline(3), ax.axvspan(0, 0.5)),
@@ -61,6 +72,10 @@ GALLERY = {
     "twin": lambda ax: ax.twinx().plot(X, -X),
     "inset": lambda ax: ax.inset_axes((0.1, 0.6, 0.3, 0.3)).plot(X),
     "image": lambda ax: ax.imshow(TABLE, origin="lower", interpolation="nearest"),
+    "many colours": lambda ax: ax.imshow(np.random.default_rng(0).random((20, 20, 4))),
+    "faint image": lambda ax: ax.imshow(TABLE, alpha=np.where(TABLE > 0.5, 0.2, 1)),
+    "pale image": lambda ax: ax.imshow(TABLE, alpha=0.4),
+    "pale smooth image": lambda ax: ax.imshow(TABLE, alpha=0.4, interpolation="bilinear"),
     "large image": lambda ax: ax.imshow(np.add.outer(np.arange(500), 3 * np.arange(500))),
     "mesh": lambda ax: ax.figure.colorbar(ax.pcolormesh(TABLE), ax=ax),
     "cleared": lambda ax: (ax.clear(), ax.bar(["a", "b"], [1, 2])),

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.transforms import Bbox
 from PIL import Image
 
@@ -55,9 +57,7 @@ class Canvas:
                 self.blank: Checkpoint = Checkpoint(self.figure)
             sentence = self._fill(self.axes, draw)
             for image in (image for ax in self.figure.axes for image in ax.images):
-                blocks = image.get_interpolation() in ("nearest", "auto", "antialiased")
-                if blocks and max(image.get_size()) <= MOST_PIXELS:
-                    image.set_interpolation("none")  # the browser enlarges it, with sharp edges
+                _leave_to_the_browser(image)
             self.renderer.begin()
             self.figure.draw(self.renderer)
         smallest = min(self.renderer.smallest_text, STYLE["font.size"]) / self.renderer.width
@@ -96,6 +96,15 @@ class Canvas:
         share, top = width / self.panels, 0.32
         x, y = (at * share + left) / width, bottom / height
         return Bbox.from_bounds(x, y, (share - left - right) / width, 1 - y - top / height)
+
+
+def _leave_to_the_browser(image: AxesImage) -> None:
+    """It enlarges an image with sharp edges. But only matplotlib can fade cells one by one."""
+    if image.get_interpolation() in ("none", "nearest", "auto", "antialiased"):
+        if np.ndim(image.get_alpha()):  # type: ignore[arg-type]
+            image.set_interpolation("nearest")
+        elif max(image.get_size()) <= MOST_PIXELS:
+            image.set_interpolation("none")
 
 
 def _legend_height(ax: Axes) -> float:

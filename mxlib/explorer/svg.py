@@ -14,6 +14,7 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -25,7 +26,8 @@ from PIL import Image
 FINE = 10  # coordinates are whole tenths of a point
 MOST_KEPT = 3000  # pieces in a renderer's memory
 # The SVG command for each of matplotlib's vertex codes. A curve's vertices repeat its code.
-COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+STEP = np.uint8(5)  # our own code, for a line whose end is measured from its start
+COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", STEP: "l", Path.CURVE3: "Q", Path.CURVE4: "C"}
 CAPS = {"butt": "butt", "round": "round", "projecting": "square"}
 
 
@@ -48,9 +50,10 @@ class Renderer(RendererBase):
         box = f"{FINE * self.width:.0f} {FINE * self.height:.0f}"
         opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {box}" '
         opening += f'width="{2 * self.width:.0f}" height="{2 * self.height:.0f}" fill="none" '
-        opening += 'stroke-linejoin="round">'
-        definitions = dict.fromkeys(part for part in self.parts if part.startswith("<defs>"))
-        return [opening, *definitions, *(x for x in self.parts if x not in definitions), "</svg>"]
+        opening += 'stroke-linejoin="round" stroke-miterlimit="10">'
+        definitions = {part for part in self.parts if part.startswith("<defs>")}
+        drawn = [part for part in self.parts if part not in definitions]
+        return [opening, *sorted(definitions), *drawn, "</svg>"]
 
     def once(self, key: Hashable, draw: Callable[[], object]) -> None:
         """Call `draw`, or repeat what it drew the last time that `key` was given."""
@@ -98,22 +101,28 @@ class Renderer(RendererBase):
         trans: Transform,
         rgbFace: Any = None,
     ) -> None:
-        """SVG puts a marker on each inner corner of a line, so two idle ends are added."""
         xy = _apply(self.flip, trans.transform(path.vertices))
         xy = xy[(np.abs(xy) < 2 * FINE * self.width).all(axis=1)]  # this leaves out NaN too
         if not len(xy):
             return
         shape = marker_trans.transform(marker_path.vertices) * (FINE, -FINE)
-        outline = _path_data(shape, marker_path.codes)
-        marker = self._define(
-            "marker",
-            f'markerUnits="userSpaceOnUse" overflow="visible">'
-            f'<path d="{outline}"{_paint(gc, rgbFace)}/></marker>',
-        )
-        points = "%d %d " * len(xy) % _whole(xy)
-        self.parts.append(
-            f'<path d="M0 0 {points}0 0" marker-mid="url(#{marker})"{self._clip(gc)}/>'
-        )
+        face, rim = _face(gc, rgbFace), gc.get_linewidth()
+        solid = face and face[3] == 1 and (not rim or tuple(gc.get_rgb()) == face)
+        if solid and marker_path is Path.unit_circle():
+            # A browser paints a dot far more quickly as the round end of a line of no length.
+            steps = np.diff(np.rint(xy).astype(int), axis=0, prepend=0)
+            line = "m%d %dh0" * len(xy) % tuple(steps.ravel().tolist())
+            paint = _style(None, face, np.ptp(shape[:, 0]) / FINE + rim, 0, None, "round")
+        else:
+            # SVG puts a marker on each inner corner of a line, so two idle ends are added.
+            line = _path_data(np.vstack([(0, 0), xy, (0, 0)]), None)
+            marker = self._define(
+                "marker",
+                f'markerUnits="userSpaceOnUse" overflow="visible">'
+                f'<path d="{_path_data(shape, marker_path.codes)}"{_paint(gc, rgbFace)}/></marker>',
+            )
+            paint = f' marker-mid="url(#{marker})"'
+        self.parts.append(f'<path d="{line}"{paint}{self._clip(gc)}/>')
 
     def draw_path_collection(self, gc: GraphicsContextBase, *details: Any, **options: Any) -> None:
         """The links of a network become one path, and other collections a path for each item."""
@@ -151,17 +160,18 @@ class Renderer(RendererBase):
         height, width = im.shape[:2]
         if not height or not width:
             return
+        opacity = gc.get_alpha()
         if transform is None:
+            opacity = 1  # matplotlib has resampled the image, and faded it too
             transform = Affine2D().scale(
                 *np.divide((width, height), self.get_image_magnification())
             )
         matrix = self.flip @ (transform + Affine2D().translate(x, y)).get_matrix()
-        file = BytesIO()
-        Image.fromarray(np.ascontiguousarray(im)).save(file, "png", compress_level=3)
         self.parts.append(
             f'<g{self._clip(gc)}><image width="1" height="1" preserveAspectRatio="none" '
-            f'transform="{_matrix(matrix)}" style="image-rendering:pixelated" '
-            f'href="data:image/png;base64,{b64encode(file.getvalue()).decode()}"/></g>'
+            f'transform="{_matrix(matrix)}" opacity="{opacity:.3g}" '
+            f'style="image-rendering:pixelated" '
+            f'href="data:image/png;base64,{b64encode(_png(im)).decode()}"/></g>'
         )
 
     def draw_text(
@@ -230,8 +240,17 @@ def _apply(matrix: Any, xy: Any) -> Any:
     return xy * matrix.diagonal()[:2] + matrix[:2, 2]
 
 
-def _whole(xy: Any) -> tuple[int, ...]:
-    return tuple(np.rint(xy).astype(int).ravel().tolist())
+def _png(rgba: Any) -> bytes:
+    """A colour map has at most 256 colours, and a palette of them makes the file far smaller."""
+    rgba, file = np.ascontiguousarray(rgba), BytesIO()
+    numbers, colours = pd.factorize(rgba.view(np.uint32).ravel())
+    if len(colours) <= 256:
+        image = Image.fromarray(numbers.astype(np.uint8).reshape(rgba.shape[:2]))
+        image.putpalette(colours.tobytes(), "RGBA")
+    else:
+        image = Image.fromarray(rgba)
+    image.save(file, "png")
+    return file.getvalue()
 
 
 def _tuple(values: Any) -> tuple[float, ...] | None:
@@ -253,10 +272,15 @@ def _joined(paths: list[Any]) -> Path:
 
 
 def _path_data(xy: Any, codes: Any) -> str:
+    """Lines are written as steps, which are short numbers that repeat, and so compress well."""
     if codes is None:
         codes = np.where(np.arange(len(xy)) == 0, Path.MOVETO, Path.LINETO)
-    codes = np.asarray(codes, np.uint8)
-    return _template(codes.tobytes()) % _whole(xy[codes != Path.CLOSEPOLY])
+    codes = np.array(codes, np.uint8)
+    drawn = codes != Path.CLOSEPOLY  # whose vertex means nothing
+    codes[1:][(codes[1:] == Path.LINETO) & drawn[:-1]] = STEP
+    points, steps = np.rint(xy[drawn]).astype(int), np.flatnonzero(codes[drawn] == STEP)
+    points[steps] -= points[steps - 1]
+    return _template(codes.tobytes()) % tuple(points.ravel().tolist())
 
 
 @lru_cache(512)
@@ -277,12 +301,16 @@ def _definition(element: str, rest: str) -> tuple[str, str]:
     return name, f'<defs><{element} id="{name}" {rest}</defs>'
 
 
-def _paint(gc: GraphicsContextBase, face: Any) -> str:
+def _face(gc: GraphicsContextBase, face: Any) -> tuple[float, ...] | None:
     if face is not None and (gc.get_forced_alpha() or len(face) == 3):
-        face = (*face[:3], gc.get_alpha())
+        return (*face[:3], gc.get_alpha())
+    return _tuple(face)
+
+
+def _paint(gc: GraphicsContextBase, face: Any) -> str:
     offset, dashes = gc.get_dashes()
     line = gc.get_linewidth(), offset, _tuple(dashes), gc.get_capstyle(), gc.get_joinstyle()
-    return _style(_tuple(face), tuple(gc.get_rgb()), *line)
+    return _style(_face(gc, face), tuple(gc.get_rgb()), *line)
 
 
 @lru_cache(1024)

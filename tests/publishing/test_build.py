@@ -126,8 +126,8 @@ def test_frames_are_drawn_again_only_if_a_cell_up_to_theirs_has_changed(tmp_path
     explorer = EXPLORER.format(height="x ** power")
     (first,) = frames("power = 1", explorer, "power = 2")
     kept, new = frames("power = 1", explorer, "power = 3", explorer)
-    assert kept == first and new.packed != first.packed  # the same down to the time it took
-    assert frames("power = 3", explorer)[0].packed == new.packed
+    assert kept == first and new.files != first.files  # the same down to the time it took
+    assert frames("power = 3", explorer)[0].files == new.files
 
 
 def test_an_explorer_is_printed_at_the_settings_that_its_cell_asks_for(tmp_path):

@@ -35,7 +35,7 @@ def test_explorers_and_figures_suit_a_phone_in_the_dark(visit, name):
         assert explorer.evaluate("x => x.scrollWidth <= x.clientWidth")
         assert all(x.bounding_box()["width"] >= 150 for x in explorer.get_by_role("slider").all())
         assert_every_control_works(explorer)
-    for image in page.locator("article :is(.mx-figure, .mx-picture img):visible").all():
+    for image in page.locator("article :is(.mx-figure, .mx-panel > *):visible").all():
         assert image.evaluate("x => getComputedStyle(x).filter") == "none"
     for button in page.locator(".mx-enlarge:visible").all():
         button.dispatch_event("click")
@@ -60,7 +60,7 @@ def test_welcomes_first_screen_has_an_explorer_that_shows_the_right_numbers(visi
     page = visit(WELCOME)
     page.goto(page.url.replace(WELCOME, "index.html"), wait_until="commit")
     page.wait_for_url(f"**/{WELCOME}")
-    expect(page.locator(".mx-explorer img")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".mx-picture")).to_be_in_viewport(ratio=1)
     for label, steps in ("L¹⁰", 1), ("L⁰¹", 0), ("L¹¹", 5):
         slider = page.get_by_role("slider", name=label)
         expect(slider).to_be_enabled()
@@ -87,7 +87,7 @@ def test_welcomes_missing_frames_are_not_hidden_behind_an_old_one(visit):
     page.reload()
     page.get_by_role("slider").first.press("End")
     expect(page.locator(".mx-sentence")).to_contain_text("could not be loaded")
-    expect(page.locator(".mx-explorer img")).to_be_hidden()
+    expect(page.locator(".mx-picture")).to_be_hidden()
     page.unroute("**/_frames/*.js")
     page.get_by_role("slider").first.press("Home")
     expect(page.locator(".mx-sentence")).to_contain_text("have 10 and 20 links")
@@ -97,15 +97,28 @@ def test_welcomes_missing_frames_are_not_hidden_behind_an_old_one(visit):
 
 def test_welcome_shows_its_first_picture_without_javascript(visit):
     page = visit(WELCOME, java_script_enabled=False)
-    expect(page.locator(".mx-explorer img")).to_be_visible()
+    expect(page.locator(".mx-explorer img").first).to_be_visible()
     expect(page.get_by_role("slider").first).to_be_disabled()
 
 
-def test_explorers_far_down_a_page_are_fetched_while_its_top_is_read(visit):
-    page = visit("chapters/01-overlap.html", "http")
-    page.wait_for_function(
-        """[...document.querySelectorAll(".mx-explorer")].every(x =>
-            performance.getEntriesByName(new URL(`${x.dataset.frames}-0.js`, location)).length)"""
-    )
-    page.route("**/_frames/*-0.js", lambda route: route.abort())
-    assert_every_control_works(page.locator(".mx-explorer").last)
+@pytest.mark.parametrize("name", ["01-overlap", "14-trade"])
+def test_no_move_needs_the_network_once_the_page_has_loaded(visit, name):
+    page = visit(f"chapters/{name}.html", "http")
+    for explorer in page.locator(".mx-explorer").all():
+        expect(explorer.locator("svg").first).to_be_attached()  # though it is far down the page
+    page.route("**/_frames/*", lambda route: None)  # from now on, nothing arrives
+    for explorer in page.locator(".mx-explorer").all():
+        before = explorer.locator(".mx-picture").inner_html()
+        explorer.locator("input, select").first.press("End")
+        expect(explorer.locator(".mx-picture")).to_be_visible()
+        assert explorer.locator(".mx-picture").inner_html() != before
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_figure_that_comes_late_does_not_move_the_page(visit, width):
+    figures = visit("chapters/06-chance-overlap.html", "http", width).locator("img.mx-figure")
+    heights = "all => all.map(x => x.clientHeight)"
+    before = figures.evaluate_all(heights)
+    assert not figures.last.evaluate("x => x.complete")
+    figures.evaluate_all("all => Promise.all(all.map(x => (x.loading = 'eager', x.decode())))")
+    assert figures.evaluate_all(heights) == before

@@ -1,6 +1,5 @@
 """What explorer.js and the vector frames can do, on small pages that need no built book."""
 
-from base64 import b64encode
 from io import BytesIO
 
 import matplotlib.pyplot as plt
@@ -26,7 +25,7 @@ TABLE.iloc[3, 4] = np.nan
 def show(browser, tmp_path):
     page, static = browser.new_page(), (ROOT / "publishing/static").as_uri()
 
-    def open_page(thing, width=900):
+    def open_page(thing, width=900, layout="{}"):
         pictures = Pictures()
         if isinstance(thing, plt.Figure):
             data, _ = kernel.picture(thing)
@@ -34,8 +33,10 @@ def show(browser, tmp_path):
             html = pictures.annotate(f'{image} class="{pictures.figure(from_dict(data[FIGURE]))}">')
         else:
             html = pictures.explorer(from_dict(frames.draw_all(thing, frames.probe(thing))), "alt")
+        html = layout.format(html, html)
         html += f'<link rel="stylesheet" href="{static}/explorer.css">'
-        html += f'<script src="{static}/explorer.js"></script>'
+        for script in "figures", "frames", "explorer":
+            html += f'<script src="{static}/{script}.js"></script>'
         pictures.files["pages/page.html"] = f'<!doctype html><meta charset="utf-8">{html}'.encode()
         for name, content in pictures.files.items():
             (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -48,17 +49,43 @@ def show(browser, tmp_path):
     page.close()
 
 
-def test_a_browser_draws_a_frame_as_matplotlib_does(browser):
-    page, explorer = browser.new_page(viewport={"width": 1440, "height": 640}), gallery()
-    for at, what in enumerate(GALLERY):
-        svg = b64encode(explorer.drawing({"what": what}).svg.encode()).decode()
-        style = "position: fixed; inset: 0; width: 100%"
-        page.set_content(f'<img src="data:image/svg+xml;base64,{svg}" style="{style}">')
-        pair = Image.open(BytesIO(page.screenshot())), explorer.frame([at], dpi=200)[0]
-        # Matplotlib moves lines and letters onto whole pixels, which a blur forgives.
-        ours, theirs = (x.convert("RGB").filter(ImageFilter.GaussianBlur(5)) for x in pair)
-        assert np.max(ImageChops.difference(ours, theirs)) < 45, what
-    page.close()
+def screenshot(element):
+    return Image.open(BytesIO(element.screenshot())).convert("RGB")
+
+
+def assert_alike(ours, theirs, what):
+    """Matplotlib moves lines and letters onto whole pixels, which a blur forgives."""
+    ours, theirs = (x.filter(ImageFilter.GaussianBlur(5)) for x in (ours, theirs))
+    assert np.max(ImageChops.difference(ours, theirs)) < 45, what
+
+
+def test_a_page_draws_each_frame_as_matplotlib_does_whatever_came_before(show):
+    explorer = gallery()
+    page = show(explorer, 1440, "<div hidden>{}</div>{}")  # a copy's definitions must not be used
+    page.add_style_tag(content=".mx-picture { position: fixed; inset: auto 0 0; border-radius: 0 }")
+    page.locator(".mx-ready:visible").wait_for()
+    for at in np.random.default_rng(0).permutation(len(GALLERY)).tolist():
+        page.get_by_role("combobox").select_option(index=at)
+        ours = screenshot(page.locator(".mx-picture").last)
+        assert_alike(ours, explorer.frame([at], dpi=200)[0], list(GALLERY)[at])
+
+
+@pytest.mark.parametrize("width", [900, 375])
+def test_the_first_picture_stays_as_it_was_when_the_frames_take_over(show, width):
+    """Jupyter too shows a frame as an image, which is read more strictly than a page."""
+
+    def draw(left, right, what):
+        left.set(title=what)
+        GALLERY[what](right)
+        return what
+
+    page = show(mx.explore(draw, what=mx.Choice("What", ["matrix", "dots"])), width)
+    page.wait_for_selector(".mx-ready")
+    drawn = screenshot(page.locator(".mx-picture"))
+    page.route("**/*.js", lambda route: route.abort())
+    page.reload()
+    expect(page.locator(".mx-picture img")).to_have_count(2)
+    assert_alike(drawn, screenshot(page.locator(".mx-picture")), width)
 
 
 def walk(ax, step, rng):
@@ -70,12 +97,12 @@ def walk(ax, step, rng):
 
 def test_play_pause_and_new_sample(show):
     page = show(mx.explore(walk, step=mx.Slider("Step", range(10, 20), play=True)))
-    picture, sentence = page.locator("img"), page.get_by_role("status")
+    picture, sentence = page.locator(".mx-picture"), page.get_by_role("status")
     page.wait_for_selector(".mx-ready")
     seen = []
     for _ in range(9):
         page.get_by_role("button", name="New sample").press("Enter")
-        seen.append(picture.get_attribute("src"))
+        seen.append(picture.inner_html())
     assert len(set(seen)) == 8 and seen[0] == seen[8]
 
     page.clock.install(time=0)
@@ -96,7 +123,7 @@ def test_play_pause_and_new_sample(show):
 
 def point_at(page, element, row, column):
     """Find the matrix by its colours, and so independently of what the page was told."""
-    pixels = np.array(Image.open(BytesIO(element.screenshot())).convert("RGB")).astype(int)
+    pixels = np.array(screenshot(element)).astype(int)
     y, x = np.nonzero((np.abs(pixels - (255, 0, 0)) < 30).all(axis=2))
     box, across, down = element.bounding_box(), (column + 0.5) / 20, (row + 0.5) / 20
     page.mouse.move(box["x"] + x.min() + across * np.ptp(x), box["y"] + y.min() + down * np.ptp(y))
@@ -107,7 +134,9 @@ def red_matrix(ax, times=1):
     mx.plot.matrix(times * TABLE, ax=ax).imshow(np.full((20, 20, 3), (1.0, 0, 0)))
 
 
-@pytest.mark.parametrize(("width", "element"), [(900, "img"), (375, ".mx-second-panel")])
+@pytest.mark.parametrize(
+    ("width", "element"), [(900, ".mx-panel >> nth=0"), (375, ".mx-panel >> nth=1")]
+)
 def test_pointing_names_a_cell_of_an_explorer(show, width, element):
     def draw(left, right, times):
         red_matrix(right, times)

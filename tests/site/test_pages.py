@@ -71,7 +71,7 @@ def test_a_saved_page_is_complete_and_fits_a_laptop_and_a_phone(visit, path):
 @pytest.mark.parametrize("path", PAGES)
 def test_a_served_page_is_light_accessible_and_complete(visit, path):
     page = visit(path, "http")
-    weight = """() => {  // an explorer's further frames are fetched once the page can be read
+    weight = """() => {  // an explorer's further samples are fetched once the page can be read
         const loaded = performance.getEntriesByType("navigation")[0].loadEventStart;
         return performance.getEntries()
             .filter(x => !(/_frames.*js$/.test(x.name) && x.startTime >= loaded))
