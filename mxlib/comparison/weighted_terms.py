@@ -20,7 +20,7 @@ from mxlib.comparison.regression import NodeTotals, Regression, Sums
 from mxlib.comparison.statistics import Statistic
 from mxlib.constraints import Constraints
 from mxlib.ensembles.canonical import Canonical
-from mxlib.ensembles.classes import Classes, equal_rows
+from mxlib.ensembles.classes import Joint
 from mxlib.ensembles.weighted.model import WeightedModel
 
 DEGREE, STRENGTH = 0, 1  # what a constraint adds up
@@ -73,9 +73,8 @@ def layer_sums(null: Canonical, statistic: Statistic, fitted: bool) -> Iterator[
     """The sums of each layer with every layer, over the nodes that are active in the first."""
     assert isinstance(model := null.model, WeightedModel)
     fixed, layers, law = null.constraints, model.layers, model.law
-    joint = Classes(equal_rows(np.column_stack([x.classes.label for x in layers])))
-    example = joint.member(np.arange(len(joint)))
-    label = np.array([x.classes.label[example] for x in layers])
+    joint = Joint([x.classes for x in layers])
+    label = joint.within
     linked = [(x.link_chance + x.link_chance.T).sum(axis=0) > 0 for x in layers]
     active = np.array([x[c] for x, c in zip(linked, label, strict=True)])
     meets = active @ (active * joint.size.astype(float)).T > 1

@@ -1,5 +1,6 @@
 """Pairs of nodes, handled class by class so that nothing has size N²."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -63,6 +64,18 @@ class Classes:
         row, column = np.divmod(number, size)
         partner = np.where(c == d, (column + row + 1) % size, row)
         return self.member(c, column), self.member(d, partner)
+
+
+class Joint(Classes):
+    """The classes of nodes that are alike in every one of several layers."""
+
+    def __init__(self, layers: Sequence[Classes]) -> None:
+        super().__init__(equal_rows(np.column_stack([layer.label for layer in layers])))
+        self.example = self.member(np.arange(len(self)))  # one node stands for all of its class
+        self.within = np.array([layer.label[self.example] for layer in layers])  # its class there
+        # If the layers' (C, C) tables are laid end to end, its row in each of them starts here.
+        width = np.array([[len(layer)] for layer in layers])
+        self.row_start = np.cumsum(width**2, axis=0) - width**2 + self.within * width
 
 
 def equal_rows(table: np.ndarray) -> Ints:

@@ -20,7 +20,7 @@ import numpy as np
 from scipy import sparse
 
 from mxlib._common import Bools, Floats, Ints, check_size, progress
-from mxlib.ensembles.classes import Classes, equal_rows
+from mxlib.ensembles.classes import Classes, Joint
 
 # terms(x, y, dot) lists the sums that are wanted. x holds the tables of one layer and y those
 # of the other, and dot(f, g) stands for Σ_{j≠i} f_ij g_ij. So `[dot(x[0], y[0])]` is Σ p q.
@@ -62,9 +62,9 @@ def node_sums(layers: Sequence[Tables], terms: Terms, count: int) -> Iterator[Fl
     """
     active = np.array([layer.active for layer in layers])
     classes = np.array([len(layer.classes) for layer in layers], dtype=float)
-    joint = Classes(equal_rows(np.column_stack([layer.classes.label for layer in layers])))
+    joint = Joint([layer.classes for layer in layers])
     # Rough costs of a sum, in nanoseconds, from the entries handled and the calls to NumPy.
-    m, present = len(layers), active[:, joint.member(np.arange(len(joint)))].sum(axis=0)
+    m, present = len(layers), active[:, joint.example].sum(axis=0)
     nodes, widest = active.sum(axis=1), classes.max()
     by_node = (present * (len(joint) * (4 + present / 20) + 10 * present) + 3e4).sum()
     by_layer = (m - 1) * (nodes * (2 * classes + 20) + 1e5).sum()
@@ -127,17 +127,11 @@ def dot_over_classes(c: Ints, d: Ints, first: int, second: int) -> Dot:
 
 
 def _node_by_node(
-    layers: Sequence[Tables], terms: Terms, count: int, joint: Classes
+    layers: Sequence[Tables], terms: Terms, count: int, joint: Joint
 ) -> Iterator[Floats]:
-    """Nodes that are alike in every layer form a `joint` class, and one of them stands for all."""
-    m, example = len(layers), joint.member(np.arange(len(joint)))
-    label = np.array([layer.classes.label[example] for layer in layers])
-    active = np.array([layer.active[example] for layer in layers])
-    # Lay the layers' tables end to end. Row i of layer a then starts at row_start[a, i].
-    size = np.array([len(layer.classes) for layer in layers])
+    m, active = len(layers), np.array([layer.active[joint.example] for layer in layers])
     kinds = zip(*(layer.tables for layer in layers), strict=True)
     flat = [np.concatenate(tables, axis=None) for tables in kinds]
-    row_start = (np.cumsum(size**2) - size**2)[:, None] + label * size[:, None]
 
     batch = np.cumsum(active.sum(axis=1)) * m // BATCH
     for these in (batch == number for number in np.unique(batch)):
@@ -148,7 +142,7 @@ def _node_by_node(
         for i in progress(shared.tolist(), "compare"):
             b = np.flatnonzero(active[:, i])
             j = np.flatnonzero(active[b].sum(axis=0) > 1)
-            at = row_start[b, i, None] + label[b].take(j, axis=1)
+            at = joint.row_start[b, i, None] + joint.within[b].take(j, axis=1)
             y = [table.take(at) for table in flat]
             x = y if these.all() else [rows[these[b]] for rows in y]
             dot = partial(_dot_over_partners, joint.size[j] - (j == i))

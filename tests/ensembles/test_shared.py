@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from mxlib.ensembles import shared
-from mxlib.ensembles.classes import Classes, equal_rows
+from mxlib.ensembles.classes import Classes, Joint, equal_rows
 
 
 def terms(x, y, dot):
@@ -23,7 +23,7 @@ def test_each_way_gives_the_dense_sums(monkeypatch, batch):
         layers.append(shared.Tables(classes, list(tables)))
     f, g = (np.array([x.classes.spread(x.tables[k]) for x in layers]) for k in (0, 1))
     dense = np.einsum("kaij,kbij->akib", [f, f * g], [g, f]) * (1 - np.eye(6))[:, None, None]
-    joint = Classes(equal_rows(np.column_stack([x.classes.label for x in layers])))
+    joint = Joint([x.classes for x in layers])
     for found in (
         shared._layer_by_layer(layers, terms, 2),
         shared._stacked(layers, terms, 2),

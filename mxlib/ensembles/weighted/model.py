@@ -10,7 +10,7 @@ from mxlib._common import Bools, Floats, Ints, Measure, Multipliers, check_size,
 from mxlib.constraints import Constraints
 from mxlib.data.edges import Edges
 from mxlib.data.multiplex import Multiplex, directed_edges
-from mxlib.ensembles.classes import Classes, choose, equal_rows
+from mxlib.ensembles.classes import Joint, choose
 from mxlib.ensembles.shared import Tables, summed_products
 from mxlib.ensembles.weighted.enhanced import fit_enhanced
 from mxlib.ensembles.weighted.laws import LAWS
@@ -131,16 +131,11 @@ class WeightedModel:
         With mean weights m and mean excesses u, ⟨min⟩ = m m' / (floor + u + u'): see (G17).
         """
         layers, reverse = self.layers, reverse and self.constraints.directed
-        joint = Classes(equal_rows(np.column_stack([x.classes.label for x in layers])))
-        example = joint.member(np.arange(len(joint)))  # nodes alike in every layer go together
-        label = np.array([x.classes.label[example] for x in layers])
-        # Lay the layers' tables end to end. That of layer a has size[a] rows, from start[a].
+        joint = Joint([x.classes for x in layers])
         tables = [np.concatenate([x.mean for x in layers], None)]
         tables += [np.concatenate([x.excess for x in layers], None)]
-        size = np.array([[len(x.classes)] for x in layers])
-        start = np.cumsum(size**2, axis=0) - size**2
         linked = (Tables(x.classes, [x.mean]).active for x in layers)
-        active = np.array([nodes[example] for nodes in linked])
+        active = np.array([nodes[joint.example] for nodes in linked])
         work = (active.sum(axis=0) * (active.sum(axis=1) @ active)).sum()
         check_size(work, "comparing all these layers", "Select fewer layers or nodes.", MAX_WORK)
         # Where a layer has most of the nodes, it is quicker not to pick them out.
@@ -148,8 +143,9 @@ class WeightedModel:
 
         def rows(i: int, these: Ints, turned: bool) -> list[Floats]:
             """m and u by layer by partner, for the pairs from i, or those to i if `turned`."""
-            row, column = (label[these, i, None], label[these])[:: -1 if turned else 1]
-            return [table.take(start[these] + row * size[these] + column) for table in tables]
+            start, column = joint.row_start[these], joint.within[these]
+            at = start + column[:, [i]] if turned else start[:, [i]] + column
+            return [table.take(at) for table in tables]
 
         total = np.zeros((len(layers), len(layers)))
         for i in progress(np.flatnonzero(active.any(axis=0)).tolist(), "compare"):
@@ -168,10 +164,9 @@ class WeightedModel:
 
     def _reciprocated(self, first: Hashable, second: Hashable) -> pd.DataFrame:
         x, y = (self.layers[at] for at in locate(self.constraints.layers, [first, second]))
-        joint = Classes(equal_rows(np.column_stack([x.classes.label, y.classes.label])))
+        joint = Joint([x.classes, y.classes])
         check_size(8 * len(joint) ** 2, "comparing these layers", "Select fewer nodes.")
-        c, d = (z.classes.label[joint.member(np.arange(len(joint)))] for z in (x, y))
-        c, d = np.ix_(c, c), np.ix_(d, d)
+        c, d = (np.ix_(label, label) for label in joint.within)
         sent, received = x.mean[c], y.mean[d].T
         least = self.law.floor + self.law.minimum(x.excess[c], y.excess[d].T)
         both = x.link_chance[c] * y.link_chance[d].T * least
