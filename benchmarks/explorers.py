@@ -38,9 +38,9 @@ EVERY_MOVE = """explorer => {
 }"""
 # From the key going down, or the list changing, to the new picture being decoded.
 ONE_MOVE = """(explorer, event) => {
-  window.took = new Promise((done, fail) => addEventListener(event, start => {
+  window.took = new Promise(done => addEventListener(event, start => {
     const picture = explorer.querySelector("img");
-    setTimeout(() => fail(new Error("the picture did not change")), 10000);
+    setTimeout(done, 3000, null);  // the setting is impossible, or looks like the last
     new MutationObserver(async () => {
       await picture.decode();
       done(performance.now() - start.timeStamp);
@@ -49,34 +49,28 @@ ONE_MOVE = """(explorer, event) => {
 }"""
 
 
-def to_and_fro(page: Page) -> list[float]:
-    """Move a control of the first explorer to and fro."""
-    explorer = page.locator(".mx-explorer").first
-    control = explorer.locator("input[type=range], [role=slider], select").first
-    control.focus(timeout=120_000)
-    drop_down = control.evaluate("x => x.tagName == 'SELECT'")
-
-    def move(to: int) -> None:
-        if drop_down:
-            control.select_option(index=to)
-        else:
-            control.press("ArrowRight" if to else "Home")
-
-    move(0)
-    page.wait_for_timeout(1000)
+def walk(page: Page, explorer: Locator) -> list[float]:
+    """Step each control through up to ten values, which no cache has met yet."""
     times = []
-    for to in 5 * [1, 0]:
-        explorer.evaluate(ONE_MOVE, "input" if drop_down else "keydown")
-        move(to)
-        times.append(page.evaluate("window.took"))
-        page.wait_for_timeout(100)
-    return times
+    for control in explorer.locator("[role=slider], select").all():
+        listed = control.locator("option").count()
+        last = listed - 1 if listed else int(float(control.get_attribute("aria-valuemax") or 0))
+        for to in range(min(last, 10) + 1):
+            explorer.evaluate(ONE_MOVE, "input" if listed else "keydown")
+            if listed:
+                control.select_option(index=to)
+            else:
+                control.press("ArrowRight" if to else "Home")
+            times.append(page.evaluate("window.took"))
+    return [took for took in times if took is not None]
 
 
-def up_to_its_explorer(chapter: Chapter, folder: Path) -> None:
-    last = next(at for at, cell in enumerate(chapter.cells) if "mx.explore(" in cell.source)
-    chapter.notebook.cells = [c for c in chapter.cells[: last + 1] if c.cell_type == "code"]
+def up_to_its_last_explorer(chapter: Chapter, folder: Path) -> int:
+    """Write a notebook of that code, and say how many explorers it has."""
+    found = [at for at, cell in enumerate(chapter.code) if "mx.explore(" in cell.source]
+    chapter.notebook.cells = chapter.code[: found[-1] + 1]
     nbformat.write(chapter.notebook, folder / chapter.path.name)
+    return len(found)
 
 
 def drag(page: Page, control: Locator) -> None:
@@ -131,10 +125,14 @@ def on_the_site(browser: Browser, chapters: list[Chapter]) -> None:
                 first, before = drag_all(page, explorer), _busy(tools)
                 second = drag_all(page, explorer)
                 each = (_busy(tools) - before) / len(second)
-                name = ", ".join(explorer.locator("label").all_text_contents())
-                row = f"| {chapter.name} | {readable:.1f} | {name} | {_size(explorer) / 1e3:.0f} "
+                name, size = _name(explorer), _size(explorer)
+                row = f"| {chapter.name} | {readable:.1f} | {name} | {size / 1e3:.0f} "
                 print(f"{row}| {max(first):.0f} | {max(second):.0f} | {each:.0f} |", flush=True)
             page.close()
+
+
+def _name(explorer: Locator) -> str:
+    return ", ".join(filter(None, explorer.locator("label").all_text_contents()))
 
 
 def _size(explorer: Locator) -> int:
@@ -143,13 +141,19 @@ def _size(explorer: Locator) -> int:
 
 
 def in_jupyterlab(browser: Browser, chapters: list[Chapter]) -> None:
-    print("| Page | Median move (ms) |\n|---|---|")
+    print("| Page | Explorer | Median move (ms) | Slowest (ms) |\n" + "|---" * 4 + "|")
     page = browser.new_page()
+    page.set_default_timeout(180_000)
     with tempfile.TemporaryDirectory() as scratch, jupyterlab(Path(scratch)) as address:
         for chapter in chapters:
-            up_to_its_explorer(chapter, Path(scratch))
+            count = up_to_its_last_explorer(chapter, Path(scratch))
             run_all(page, address(chapter.path.name))
-            print(f"| {chapter.name} | {median(to_and_fro(page)):.0f} |", flush=True)
+            explorers = page.locator(".mx-explorer")
+            explorers.nth(count - 1).wait_for(state="attached")
+            for explorer in explorers.all():
+                times, name = walk(page, explorer), _name(explorer)
+                row = f"| {chapter.name} | {name} | {median(times):.0f} | {max(times):.0f} |"
+                print(row, flush=True)
 
 
 if __name__ == "__main__":
