@@ -66,4 +66,5 @@ sphinx:
     html_context: { default_mode: auto }
     html_theme_options:
       navbar_persistent: []
+      back_to_top_button: false  # it floats over the figures
       use_fullscreen_button: false

@@ -75,7 +75,7 @@ class Canvas:
     def _new_figure(self, dpi: int) -> tuple[Figure, list[Axes]]:
         figure = Figure(figsize=SIZE, dpi=dpi, facecolor="white")
         figure.set_layout_engine("none")
-        boxes = (self._box(at, 0.68, 0.14, 0.55).bounds for at in range(self.panels))
+        boxes = (self._box(at, 0.7, 0.14, 0.55).bounds for at in range(self.panels))
         axes: list[Axes] = [figure.add_axes(box, axes_class=Panel) for box in boxes]
         for axis in (axis for ax in axes for axis in (ax.xaxis, ax.yaxis)):
             axis.get_major_ticks(1), axis.get_minor_ticks(1)  # the model for all further ticks

@@ -11,7 +11,7 @@ const mxFigures = (() => {
 
   const tip = Object.assign(document.createElement("div"), { className: "mx-tip mathjax_ignore", hidden: true });
   document.body.append(tip);
-  for (const event of ["scroll", "keydown", "input"]) addEventListener(event, () => { tip.hidden = true; }, true);
+  for (const event of ["scroll", "resize", "keydown", "input"]) addEventListener(event, () => { tip.hidden = true; }, true);
 
   function cellAt({ box: [left, top, right, bottom], rows, columns, values }, x, y) {
     const i = Math.floor(((y - top) / (bottom - top)) * rows.length);

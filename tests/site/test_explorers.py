@@ -44,6 +44,26 @@ def test_explorers_and_figures_suit_a_phone_in_the_dark(visit, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
+@pytest.mark.parametrize("name", EXPLORING)
+def test_nothing_jumps_or_is_cut_off_as_a_control_moves(visit, name):
+    faults = (ROOT / "tests/site/explorer_faults.js").read_text("utf-8")
+    for explorer in visit(f"chapters/{name}.html").locator(".mx-explorer").all():
+        expect(explorer.locator("svg").first).to_be_attached()
+        assert explorer.evaluate(faults) == []
+
+
+def test_on_a_phone_the_controls_and_the_sentence_can_be_seen_together(visit):
+    page = visit("chapters/12-multireciprocity.html", width=375, height=667)
+    explorer = page.locator(".mx-explorer").first
+    explorer.evaluate("x => x.scrollIntoView({block: 'end', behavior: 'instant'})")
+    for part in ".mx-console", ".mx-panel >> nth=1", ".mx-sentence":
+        expect(explorer.locator(part)).to_be_in_viewport(ratio=0.99)
+    header, console = (
+        page.locator(x).first.bounding_box() for x in (".bd-header-article", ".mx-console")
+    )
+    assert console["y"] >= header["y"] + header["height"] - 1
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_welcomes_words_stand_out_from_their_ground(visit, scheme):
     explorer = visit(WELCOME, color_scheme=scheme).locator(".mx-explorer")
