@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 import nbformat
-from playwright.sync_api import Browser, CDPSession, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from publishing.chapters import ROOT, Chapter, book
 from publishing.lab import jupyterlab, run_all, served
@@ -91,44 +91,42 @@ def drag(page: Page, control: Locator) -> None:
 
 
 def drag_all(page: Page, explorer: Locator) -> list[float]:
-    page.evaluate("moves.length = took.length = 0")
+    explorer.evaluate(EVERY_MOVE)
     for control in explorer.locator("input, select").all():
         drag(page, control)
     page.wait_for_function("moves.length && took.length == moves.length")
     return page.evaluate("took")
 
 
-def _busy(tools: CDPSession) -> float:
-    """The milliseconds of processor time that the page has used."""
-    metrics = tools.send("Performance.getMetrics")["metrics"]
-    return 1000 * next(x["value"] for x in metrics if x["name"] == "ThreadTime")
-
-
 def on_the_site(browser: Browser, chapters: list[Chapter]) -> None:
     """With an empty cache, and from the heaviest explorer, as soon as the formulas are set."""
-    print("| Page | Readable (s) | Explorer | Frames (kB) | First drag, slowest move (ms) ", end="")
-    print("| Second drag, slowest (ms) | Processor, mean (ms) |\n" + "|---" * 7 + "|")
+    print("| Page | Readable (s) | Explorer | Frames (kB) | Median move (ms) | Slowest (ms) |")
+    print("|---" * 6 + "|")
+    moves = []
     with served(SITE) as address:
         for chapter in chapters:
             page = browser.new_page()
             page.set_default_timeout(120_000)
             tools = page.context.new_cdp_session(page)
-            for command in "Network.enable", "Performance.enable":
-                tools.send(command)
+            tools.send("Network.enable")
             tools.send("Network.emulateNetworkConditions", SLOW)
             start = time.perf_counter()
             page.goto(f"{address}chapters/{chapter.name}.html", wait_until="domcontentloaded")
             page.evaluate("window.MathJax?.startup?.promise.then(() => document.fonts.ready)")
             readable = time.perf_counter() - start
             for explorer in sorted(page.locator(".mx-explorer").all(), key=_size, reverse=True):
-                explorer.evaluate(EVERY_MOVE)
-                first, before = drag_all(page, explorer), _busy(tools)
-                second = drag_all(page, explorer)
-                each = (_busy(tools) - before) / len(second)
-                name, size = _name(explorer), _size(explorer)
-                row = f"| {chapter.name} | {readable:.1f} | {name} | {size / 1e3:.0f} "
-                print(f"{row}| {max(first):.0f} | {max(second):.0f} | {each:.0f} |", flush=True)
+                moves += (times := drag_all(page, explorer))
+                name, size = _name(explorer), _size(explorer) / 1e3
+                print(
+                    f"| {chapter.name} | {readable:.1f} | {name} | {size:.0f} | {_spread(times)} |"
+                )
             page.close()
+    late = sum(took >= 30 for took in moves)
+    print(f"| All | | {len(moves)} moves, {late} of 30 ms or more | | {_spread(moves)} |")
+
+
+def _spread(times: list[float]) -> str:
+    return f"{median(times):.0f} | {max(times):.0f}"
 
 
 def _name(explorer: Locator) -> str:
@@ -151,9 +149,7 @@ def in_jupyterlab(browser: Browser, chapters: list[Chapter]) -> None:
             explorers = page.locator(".mx-explorer")
             explorers.nth(count - 1).wait_for(state="attached")
             for explorer in explorers.all():
-                times, name = walk(page, explorer), _name(explorer)
-                row = f"| {chapter.name} | {name} | {median(times):.0f} | {max(times):.0f} |"
-                print(row, flush=True)
+                print(f"| {chapter.name} | {_name(explorer)} | {_spread(walk(page, explorer))} |")
 
 
 if __name__ == "__main__":

@@ -79,6 +79,7 @@ def draw_all(explorer: Explorer, probes: Probes) -> dict[str, Any]:
         "smallest_text": min(frame.smallest_text for frame in frames),
         "picture": "".join(first_sample[explorer.start].parts),
         "sentence": first_sample[explorer.start].sentence,
+        "longest": max((frame.sentence for frame in frames), key=len),
         "files": files,
         "seconds": time.process_time() - began,
         "move": max(_new_move(took, at) for at in range(len(controls))),
