@@ -77,8 +77,9 @@ def drag(page: Page, control: Locator) -> None:
     """From one end to the other and back, as fast as the browser takes the moves."""
     control.evaluate("x => x.scrollIntoView({block: 'center', behavior: 'instant'})")
     if options := control.locator("option").count():
-        for index in range(options):
-            control.select_option(index=index)
+        control.focus()  # `select_option` would run scripts of its own, in the time of a move
+        for key in ["Home", *["ArrowDown"] * (options - 1)]:
+            page.keyboard.press(key, delay=30)  # a key that is held down repeats this often
         return
     box = control.bounding_box()
     assert box
